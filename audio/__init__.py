@@ -1,0 +1,1 @@
+"""Sound: devices, echo, endpointing, recognisers and voices. Knows no game."""

@@ -1,0 +1,1 @@
+"""The rules of Connec'Team and TEAM3. Pure: no sound, clock, file or English."""

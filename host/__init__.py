@@ -1,0 +1,1 @@
+"""The game master: dialogues, referee, journal, settings and the command line."""

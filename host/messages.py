@@ -1,0 +1,137 @@
+"""What passes between the dialogue and the drivers that give it ears, a voice and a clock.
+
+Times are seconds on the driver's own clock, which starts at zero and never jumps.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Verdict = Literal["match", "miss", "foul", "unsure"]
+Sound = Literal["blip", "match", "miss", "tick", "chime", "fanfare"]
+
+
+@dataclass(frozen=True)
+class Foul:
+    """Why matching words score nothing."""
+
+    reason: Literal["on_card", "same_root", "verb", "name", "composed"]
+    word: str
+    card: str = ""
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The referee's finding on the words said after "three"."""
+
+    verdict: Verdict
+    words: tuple[str, ...] = ()  # one a speaker, or none where they were not made out
+    unanimous: bool | None = None  # whether all of three voices agreed; None where that is not known
+    doubt: Literal["silence", "lone", "words"] | None = None  # why the verdict is "unsure"
+    foul: Foul | None = None  # with "unsure": the foul that it would be, if a likely hearing is right
+
+
+@dataclass(frozen=True)
+class Question:
+    """What the referee knows before the words are said."""
+
+    cards: tuple[str, ...] = ()  # only cards that the host is sure of
+    players: int = 2
+    names_allowed: bool = False
+
+
+# Inputs to the dialogue.
+
+
+@dataclass(frozen=True)
+class Started:
+    """The driver is ready to speak and listen."""
+
+
+@dataclass(frozen=True)
+class Heard:
+    """One utterance, without the wake word. Typed lines count as `woke`; the wake word alone has no text."""
+
+    text: str
+    began: float
+    woke: bool = True
+    sure: bool = True  # an unsure hearing is asked for again, never acted on
+
+
+@dataclass(frozen=True)
+class Answered:
+    ruling: Ruling
+
+
+@dataclass(frozen=True)
+class TimerFired:
+    name: str
+
+
+@dataclass(frozen=True)
+class Quiet:
+    """The host has said everything that it was given, or was interrupted for good."""
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """Something outside the game has gone wrong, or come right again."""
+
+    kind: Literal["device_lost", "device_back", "cannot_save", "saving_again", "damaged_save"]
+
+
+Input = Started | Heard | Answered | TimerFired | Quiet | Trouble
+
+
+# Outputs for a driver, carried out in order.
+
+
+@dataclass(frozen=True)
+class Say:
+    text: str
+    urgent: bool = False  # a time call: it starts now, not after what is queued
+
+
+@dataclass(frozen=True)
+class Play:
+    sound: Sound
+    urgent: bool = False
+
+
+@dataclass(frozen=True)
+class Count:
+    """Words spoken on an even beat, such as "one", "two", "three"."""
+
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Hush:
+    """Drop whatever is being said or waits to be said."""
+
+
+@dataclass(frozen=True)
+class Listen:
+    """What the host waits for from now on. It replaces the last one.
+
+    Fitting replies count at once. The `listen` event, and the window for an answer, follow what is queued to be said.
+    """
+
+    waits_for: str  # the event's `for`: ready, answer, yes_no, number, pile, building, command...
+    moment: str  # which phrases of the grammar apply
+    wake_word_needed: bool = False  # true once the time for a bare reply has run out
+    free_speech: bool = False  # cards, names or a word may come without the wake word
+    hints: tuple[str, ...] = ()  # names and cards that are likely to be said
+    question: Question | None = None  # with "answer"
+    seats: tuple[int, ...] = ()  # who is expected to speak, from 1
+
+
+@dataclass(frozen=True)
+class Event:
+    """A line of `--json` output, other than `say` and `listen`."""
+
+    name: str
+    fields: Mapping[str, object] = field(default_factory=dict)
+
+
+Output = Say | Play | Count | Hush | Listen | Event

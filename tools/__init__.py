@@ -1,0 +1,1 @@
+"""What builds the shipped data. Not installed."""
