@@ -1,0 +1,1 @@
+"""Rules on the words said after "three", typed or spoken."""
