@@ -66,6 +66,7 @@ class Answered:
 @dataclass(frozen=True)
 class TimerFired:
     name: str
+    hearing: bool = False  # someone is speaking, or being recognised: it may be a finish that began in time
 
 
 @dataclass(frozen=True)
