@@ -1,0 +1,77 @@
+"""The shipped tables of words and their sounds, which tools/lexicon builds."""
+
+import gzip
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from enum import IntFlag
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple, Self
+
+DATA = Path(__file__).parent / "data"
+
+
+class Reading(IntFlag):
+    NOUN = 1
+    VERB = 2
+    NAME = 4
+    OTHER = 8  # adjectives, adverbs and small words
+
+
+class Entry(NamedTuple):
+    zipf: float
+    readings: Reading
+    singulars: tuple[str, ...] = ()  # "leaves" has leaf and leave
+    spelling: str = ""  # the usual one, where this is a variant
+    homophones: tuple[str, ...] = ()  # commonest first
+    roots: tuple[str, ...] = ()  # every simpler word that can be seen in this one
+
+    def to_row(self) -> str:
+        lists = (",".join(self.singulars), self.spelling, ",".join(self.homophones), ",".join(self.roots))
+        return "\t".join((str(self.zipf), str(self.readings.value), *lists)).rstrip()
+
+    @classmethod
+    def from_row(cls, row: str) -> Self:
+        zipf, readings, singulars, spelling, homophones, roots = (row.split("\t") + [""] * 4)[:6]
+        return cls(float(zipf), Reading(int(readings)), _listed(singulars), spelling, _listed(homophones), _listed(roots))
+
+
+class Table(Mapping[str, str]):
+    """Sorted lines of "key, tab, value", searched where they lie: a third of the memory of a dict."""
+
+    def __init__(self, path: Path) -> None:
+        self._lines = gzip.decompress(path.read_bytes()).splitlines()
+
+    def __getitem__(self, key: str) -> str:
+        start = key.encode(errors="replace") + b"\t"
+        index = bisect_left(self._lines, start)
+        if index == len(self._lines) or not self._lines[index].startswith(start):
+            raise KeyError(key)
+        return self._lines[index][len(start) :].decode()
+
+    def __iter__(self) -> Iterator[str]:
+        return (line[: line.index(b"\t")].decode() for line in self._lines)
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+
+@cache
+def table(name: str) -> Table:
+    return Table(DATA / f"{name}.tsv.gz")
+
+
+@lru_cache(maxsize=4096)
+def look_up(word: str) -> Entry | None:
+    row = table("words").get(word)
+    return None if row is None else Entry.from_row(row)
+
+
+def zipf(word: str) -> float:
+    """How common a word is: log10 of its uses in a billion words. "Dog" has about 5, an unknown word 0."""
+    entry = look_up(word.lower())
+    return entry.zipf if entry else 0.0
+
+
+def _listed(field: str) -> tuple[str, ...]:
+    return tuple(field.split(",")) if field else ()

@@ -1,0 +1,1 @@
+"""Builds the data in grammars/words/data. Run `python -m tools.lexicon --help`."""
