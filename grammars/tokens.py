@@ -1,0 +1,96 @@
+"""Brings typed and transcribed text to the plain words that phrases are matched on.
+
+Phrases go through the same steps as what players say, so neither needs to spell out case, contractions,
+articles, plurals or digits.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+from grammars.data import load
+
+_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*|\d{1,6}(?:st|nd|rd|th)?|[&+]")  # noqa: RUF001
+_PAUSE = re.compile(r"[,.;:!?…—–\n]| - ")  # noqa: RUF001
+
+
+@dataclass(frozen=True)
+class Token:
+    word: str
+    start: int  # where it stands in the text, so that cards and names keep their spelling
+    end: int
+    after_pause: bool = False
+
+
+def tokenise(text: str) -> tuple[Token, ...]:
+    spelling = load("spelling")
+    tokens = [
+        Token(word, start, end)
+        for found in _WORD.finditer(text)
+        for word, start, end in _expand(_plain(found[0]), found.start(), found.end())
+    ]
+    kept = [token for token in _respell(tokens) if token.word not in spelling["ignored"]]
+    tokens = []
+    for token in kept:
+        word = _singular(_numbers().get(token.word, token.word))
+        pause = bool(tokens and _PAUSE.search(text, tokens[-1].end, token.start))
+        if tokens and not pause and tokens[-1].word in spelling["tens"] and word in spelling["units"]:
+            tens = tokens.pop()
+            tokens.append(Token(str(int(tens.word) + int(word)), tens.start, token.end, tens.after_pause))
+        else:
+            tokens.append(Token(word, token.start, token.end, pause))
+    return tuple(tokens)
+
+
+@cache
+def words_of(phrase: str) -> tuple[str, ...]:
+    return tuple(token.word for token in tokenise(phrase))
+
+
+def spell_number(number: int) -> str:
+    """A number below a hundred, in words."""
+    names = {value: name for name, value in load("spelling")["numbers"].items()}
+    if number in names or not 0 < number < 100:
+        return str(names.get(number, number))
+    return f"{names[number - number % 10]} {names[number % 10]}"
+
+
+@cache
+def _numbers() -> dict[str, str]:
+    return {name: str(value) for name, value in load("spelling")["numbers"].items()}
+
+
+def _plain(word: str) -> str:
+    letters = unicodedata.normalize("NFKD", word.lower().replace("’", "'"))  # noqa: RUF001
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _singular(word: str) -> str:
+    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word
+
+
+def _expand(word: str, start: int, end: int) -> list[tuple[str, int, int]]:
+    spelling = load("spelling")
+    if word in spelling["words"]:
+        return [(part, start, end) for part in spelling["words"][word].split()]
+    for ending, meaning in spelling["endings"].items():
+        if word.endswith(ending) and word != ending:
+            return [(word.removesuffix(ending), start, end - len(ending)), (meaning, end - len(ending), end)]
+    return [(word, start, end)]
+
+
+def _respell(tokens: list[Token]) -> list[Token]:
+    """Mend words that sound like a number, where their neighbours show that a number was meant."""
+    sounds_like = load("spelling")["sounds_like"]
+    words = ["", *(token.word for token in tokens), ""]
+    mended = []
+    for before, token, after in zip(words, tokens, words[2:], strict=False):
+        if number := sounds_like["numbers"].get(token.word):
+            counts = after in sounds_like["before"] and before not in sounds_like["never_after"]
+            labels = before in sounds_like["after"] and after in ("", *sounds_like["then"])
+            if counts or labels or before == after == "":
+                mended.append(Token(number, token.start, token.end))
+                continue
+        mended.append(token)
+    return mended

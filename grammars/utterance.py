@@ -1,0 +1,96 @@
+"""One utterance, and the open slots that can be read from it: numbers, names, free text and lists of cards."""
+
+from collections.abc import Collection, Iterator
+from functools import cache
+
+from grammars.data import load
+from grammars.tokens import Token, words_of
+
+Filled = tuple[int, object, float]
+
+LONGEST_TEXT = 6  # words
+LONGEST_CARD = 4
+# A phrase costs 1. A list costs a little less than two phrases, so "time and score" is a pile, and cards of
+# several words cost more, so "player two helps, red and round" is an offer and then a pile.
+LIST_COST, CARD_COST, LONG_CARD_COST, TEXT_COST, NAME_COST = 0.5, 0.1, 0.8, 0.25, 0.05
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    return frozenset(word for entry in load("spelling")["lists"][name] for word in words_of(entry))
+
+
+class Utterance:
+    def __init__(self, text: str, tokens: tuple[Token, ...], names: Collection[str], common: Collection[str]) -> None:
+        """`names` are the players; `common` words are taken for a name only if a player has it."""
+        self.text = text
+        self.tokens = tokens
+        self.words = tuple(token.word for token in tokens)
+        self._names = {word for name in names for word in words_of(name)} | word_list("also_names")
+        self._common = common
+        self._filled: dict[tuple[str, int], list[Filled]] = {}
+
+    def fill(self, kind: str, at: int) -> list[Filled]:
+        if at >= len(self.words):
+            return []
+        if (kind, at) not in self._filled:
+            read = {"number": self._number, "name": self._name, "text": self._text, "cards": self._cards}[kind]
+            self._filled[kind, at] = list(read(at))
+        return self._filled[kind, at]
+
+    def written(self, start: int, end: int) -> str:
+        return " ".join(self.text[self.tokens[start].start : self.tokens[end - 1].end].split())
+
+    def _number(self, at: int) -> Iterator[Filled]:
+        if self.words[at].isdecimal():
+            yield at + 1, int(self.words[at]), 0.0
+
+    def _is_name(self, at: int) -> bool:
+        word = self.words[at]
+        return word in self._names or (word[0].isalpha() and len(word) > 1 and word not in self._common)
+
+    def _name(self, at: int) -> Iterator[Filled]:
+        if not self._is_name(at):
+            return
+        end = at + 1
+        while end < len(self.words) and self._is_name(end) and not self.tokens[end].after_pause:
+            hyphen = self.text[self.tokens[end - 1].end : self.tokens[end].start] == "-"
+            if not hyphen and self.words[end - 1] not in word_list("titles"):
+                break
+            end += 1
+        name = self.written(at, end)
+        yield end, name.title() if name.islower() or name.isupper() else name, NAME_COST
+
+    def _text(self, at: int) -> Iterator[Filled]:
+        if self.words[at] in word_list("joiners") | word_list("never_cards"):
+            return
+        for end in range(at + 1, min(at + LONGEST_TEXT, len(self.words)) + 1):
+            if end > at + 1 and self.tokens[end - 1].after_pause:
+                return
+            if self.words[end - 1] not in word_list("joiners"):
+                yield end, self.written(at, end), TEXT_COST * (end - at)
+
+    def _cards(self, at: int) -> Iterator[Filled]:
+        """Two or more cards, set apart by pauses or "and"."""
+        cards: list[str] = []
+        cost = LIST_COST
+        while at < len(self.words):
+            end = at + 1
+            while end < len(self.words) and not self._divides(end):
+                end += 1
+            if not self._is_card(self.words[at:end]):
+                return
+            cards.append(self.written(at, end).lower())
+            cost += CARD_COST + LONG_CARD_COST * (end - at - 1)
+            if len(cards) > 1:
+                yield end, tuple(cards), cost
+            at = end + (end < len(self.words) and self.words[end] in word_list("joiners"))
+
+    def _divides(self, at: int) -> bool:
+        return self.tokens[at].after_pause or self.words[at] in word_list("joiners")
+
+    @staticmethod
+    def _is_card(words: tuple[str, ...]) -> bool:
+        if len(words) > LONGEST_CARD or words[0] in word_list("joiners") | word_list("never_cards"):
+            return False
+        return len(words) == 1 or word_list("sentence_words").isdisjoint(words)
