@@ -1,0 +1,119 @@
+"""A game of TEAM3: its set-up and the rounds so far. Outside a race, everyone is in the one team.
+
+A game never changes; moves.py makes the next one. These fields are the saved format.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.table import going_left, require, seats
+from engine.team3.variants import MOST_STARS, MOST_TEAMS, VARIANTS, Variant
+
+Ending = Literal["built", "had_it", "time", "foul", "gave_up", "wrong", "no_score"]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A round under way, with the clock as it last stood."""
+
+    length: float
+    left: float
+    built: tuple[str, ...] = ()  # structures finished, where there are several
+    out: tuple[int, ...] = ()  # teams that have fouled
+
+
+@dataclass(frozen=True)
+class Round:
+    leads: tuple[int, ...]
+    attempt: Attempt
+    ending: Ending
+    team: int | None  # the one that scored, from 1
+
+    @property
+    def build_time(self) -> float | None:
+        return self.attempt.length - self.attempt.left if self.ending == "built" else None
+
+
+@dataclass(frozen=True)
+class Game:
+    variant: str
+    players: int
+    stars: int
+    teams: tuple[tuple[int, ...], ...]
+    leads: tuple[int, ...]  # in each team, the seat whose turn it is to take the first role
+    separate_blueprints: bool = False
+    rounds: tuple[Round, ...] = ()
+    attempt: Attempt | None = None
+    away: tuple[int, ...] = ()
+    stopped: bool = False
+
+    def __post_init__(self) -> None:
+        require(self.variant in VARIANTS, "no_such_variant")
+        check_players(self.rules, self.players)
+        check_stars(self.stars)
+        check_teams(self.rules, len(self.teams), self.players, self.stars)
+        require(sorted(seat for team in self.teams for seat in team) == list(seats(self.players)), "teams_not_everyone")
+        sizes = [len(team) for team in self.teams]
+        require(max(sizes) - min(sizes) <= 1, "teams_uneven")
+        require(set(self.away) <= set(seats(self.players)), "no_such_seat", players=self.players)
+        require(len(self.leads) == len(self.teams), "no_such_seat", players=self.players)
+        for team, lead in zip(self.teams, self.leads, strict=True):
+            require(lead in team, "no_such_seat", players=self.players)
+            require(
+                len(set(team) - set(self.away)) >= len(self.rules.roles), "too_few_left", least=len(self.rules.roles)
+            )
+
+    @property
+    def rules(self) -> Variant:
+        return VARIANTS[self.variant]
+
+    @property
+    def wins_at(self) -> int:
+        return self.rules.wins_at.count(self.stars, self.players)
+
+    @property
+    def loses_at(self) -> int | None:
+        return self.rules.loses_at.count(self.stars, self.players) if self.rules.loses_at else None
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(sum(played.team == team for played in self.rounds) for team in seats(len(self.teams)))
+
+    @property
+    def failures(self) -> int:
+        return sum(played.team is None for played in self.rounds)
+
+    @property
+    def winner(self) -> int | None:
+        return next((team for team, score in enumerate(self.scores, 1) if score >= self.wins_at), None)
+
+    @property
+    def over(self) -> bool:
+        return self.stopped or self.winner is not None or (self.loses_at is not None and self.failures >= self.loses_at)
+
+    @property
+    def needs_both_boxes(self) -> bool:
+        return self.rules.race and (len(self.teams) > 2 or self.stars > 1)
+
+    def roles(self, team: int = 1) -> Mapping[str, int]:
+        present = going_left(self.teams[team - 1], self.leads[team - 1], self.away)
+        return dict(zip(self.rules.roles, present, strict=False))
+
+
+def check_players(rules: Variant, players: int) -> None:
+    least, most = rules.least_players, rules.most_players
+    require(least <= players <= most, "exact_players" if least == most else "players", least=least, most=most)
+
+
+def check_stars(stars: int) -> None:
+    require(1 <= stars <= MOST_STARS, "stars", most=MOST_STARS)
+
+
+def check_teams(rules: Variant, teams: int, players: int, stars: int) -> None:
+    if not rules.race:
+        require(teams == 1, "not_a_race")
+        return
+    require(2 <= teams <= MOST_TEAMS, "team_count", most=MOST_TEAMS)
+    require(players >= teams * len(rules.roles), "teams_too_small", teams=teams, least=teams * len(rules.roles))
+    require(teams == 2 or stars == 1, "teams_and_stars")
