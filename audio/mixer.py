@@ -26,6 +26,10 @@ class Mixer:
         with self._lock:
             self._playing = [rest[: len(_FADE)] * _FADE[: len(rest)] for rest in self._playing]
 
+    def clear(self) -> None:
+        with self._lock:
+            self._playing = []
+
     def pull(self, length: int) -> Samples:
         mixed = np.zeros(length, np.float32)
         with self._lock:

@@ -78,7 +78,7 @@ def _settings(options: argparse.Namespace) -> Settings:
 def _setup(options: argparse.Namespace) -> int:
     from host.setup import run_setup
 
-    return run_setup(paths.models_dir(), options.source or options.folder)
+    return run_setup(paths.models_dir(), options.source or options.folder, with_vosk=not options.no_vosk)
 
 
 def _play(options: argparse.Namespace) -> int:
@@ -196,9 +196,11 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         _add_shared(sub, shared)
         return sub
 
-    setup = command("setup", _setup, "fetch and check the speech models and the voice").add_mutually_exclusive_group()
-    setup.add_argument("--from", dest="source", type=Path, metavar="DIR", help="take them from a local folder")
-    setup.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="the same as --from DIR")
+    setup = command("setup", _setup, "fetch and check the speech models and the voice")
+    setup.add_argument("--no-vosk", action="store_true", help="leave out the Vosk model; Whisper then hears commands")
+    local = setup.add_mutually_exclusive_group()
+    local.add_argument("--from", dest="source", type=Path, metavar="DIR", help="take them from a local folder")
+    local.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="the same as --from DIR")
 
     play = command("play", _play, "host games until stopped", "json", "seed", "state", "settings")
     source = play.add_mutually_exclusive_group()

@@ -1,0 +1,213 @@
+"""PortAudio's streams, at whatever rate a device offers. Runs as the child process of `audio.card`."""
+
+import os
+import queue
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any, NoReturn
+
+import numpy as np
+import soxr
+
+from audio.card import STALL_SECONDS, Captured, Lost, Opened, Request
+from audio.child import Parent
+from audio.devices import Device, DeviceError, Role, candidates, formats
+from audio.echo import BLOCK
+from audio.files import RATE, Samples
+from audio.mixer import Mixer
+
+LATENCY = 0.06  # seconds of buffer asked of each device
+DELIVERY = 2 * BLOCK
+# Speakers fall asleep on digital silence, and then swallow the first word. This hiss is one bit loud.
+_HISS = np.random.default_rng(0).choice(np.float32([-1, 1]) / 2**15, RATE)
+
+
+def portaudio() -> Any:
+    try:
+        import sounddevice
+    except OSError:
+        raise DeviceError("The PortAudio library is missing. Run: sudo apt install libportaudio2") from None
+    return sounddevice
+
+
+def list_devices() -> list[Device]:
+    """What is plugged in now. No stream may be open: PortAudio looks only when it starts."""
+    library = portaudio()
+    library._terminate()
+    library._initialize()
+    roles: tuple[Role, Role] = ("microphone", "speaker")
+    return [
+        Device(
+            one["index"],
+            one["name"],
+            one["max_input_channels"],
+            one["max_output_channels"],
+            round(one["default_samplerate"]),
+            tuple(role for side, role in enumerate(roles) if library.default.device[side] == one["index"]),
+        )
+        for one in library.query_devices()
+    ]
+
+
+class _Stream:
+    """One open direction of a device, and when its frames pass."""
+
+    def __init__(self, devices: list[Device], role: Role, name: str, least_channels: int = 1) -> None:
+        self.frames = 0  # at 16 kHz
+        self._starts: deque[float] = deque(maxlen=25)
+        self.last_call = time.monotonic()
+        found = candidates(devices, role, name)
+        for device in found:
+            for self.rate, self.channels in formats(device, role, least_channels):
+                if self._open(device, role):
+                    self.label = device.label
+                    return
+        raise DeviceError(f'The {role} "{found[0].label}" is busy or will not open. Close other programs that use it.')
+
+    def _open(self, device: Device, role: Role) -> bool:
+        library = portaudio()
+        recording = role == "microphone"
+        rates = (self.rate, RATE, self.channels) if recording else (RATE, self.rate, 1)
+        resampler = soxr.ResampleStream(*rates, quality="MQ")
+        self.convert: Callable[[Samples], Samples] = np.copy if self.rate == RATE else resampler.resample_chunk
+        try:
+            self._stream = (library.InputStream if recording else library.OutputStream)(
+                device=device.index,
+                samplerate=self.rate,
+                channels=self.channels,
+                blocksize=self.rate * (DELIVERY if recording else BLOCK) // RATE,
+                latency=LATENCY * (4 if recording else 1),  # a deep input buffer adds no delay
+                callback=self._call,
+            )
+            self._stream.start()
+        except library.PortAudioError:
+            return False
+        self.latency: float = self._stream.latency
+        return True
+
+    def _call(self, samples: Samples, _frames: int, _times: object, status: Any) -> None:
+        raise NotImplementedError
+
+    def passed(self, frames: int) -> None:
+        self.frames += frames
+        self.last_call = time.monotonic()
+        self._starts.append(self.last_call - self.frames / RATE)
+
+    @property
+    def start(self) -> float:
+        """When frame 0 passed. Callbacks come late but never early, so the earliest recent estimate is the best."""
+        return min(self._starts.copy(), default=self.last_call)
+
+    def close(self) -> None:
+        self._stream.close()
+
+
+class Output(_Stream):
+    def __init__(self, devices: list[Device], name: str, pull: Callable[[int], Samples]) -> None:
+        self._pull = pull
+        self._ready = np.zeros(0, np.float32)
+        self._history = np.zeros(8 * RATE, np.float32)  # a ring
+        super().__init__(devices, "speaker", name)
+
+    def played(self, first: int, frames: int) -> Samples:
+        """Frames that were handed to the device; silence for those that have not been, or were long ago."""
+        wanted = np.arange(first, first + frames)
+        known = (wanted >= max(self.frames - len(self._history), 0)) & (wanted < self.frames)
+        return np.asarray(self._history.take(wanted, mode="wrap") * known, np.float32)
+
+    def _call(self, samples: Samples, frames: int, _times: object, _status: Any) -> None:
+        while len(self._ready) < frames:
+            block = self._pull(BLOCK)
+            at = self.frames % len(self._history)
+            self._history[at : at + BLOCK] = block
+            self._ready = np.concatenate([self._ready, self.convert(block + _HISS[at % RATE :][:BLOCK])])
+            self.passed(BLOCK)
+        samples[:] = self._ready[:frames, None]
+        self._ready = self._ready[frames:]
+
+
+class Input(_Stream):
+    def __init__(self, devices: list[Device], name: str, least_channels: int) -> None:
+        self.pieces: queue.SimpleQueue[Samples] = queue.SimpleQueue()  # unbounded: a busy host loses nothing
+        self.overflows = 0
+        super().__init__(devices, "microphone", name, least_channels)
+
+    def _call(self, samples: Samples, _frames: int, _times: object, status: Any) -> None:
+        self.overflows += status.input_overflow
+        piece = self.convert(samples)
+        self.passed(len(piece))
+        self.pieces.put(piece)
+
+
+def _relay(microphone: Input, speaker: Output, parent: Parent) -> NoReturn:
+    """Pass on what is heard, each frame beside the one that was played at that instant, until a device stalls."""
+    waiting = np.zeros((0, microphone.channels), np.float32)
+    sent, ended, shift = 0, 0.0, 0
+    while time.monotonic() - min(microphone.last_call, speaker.last_call) < STALL_SECONDS * 0.75:
+        try:
+            waiting = np.concatenate([waiting, microphone.pieces.get(timeout=0.1)])
+        except queue.Empty:
+            continue
+        # The echo canceller has learnt one alignment, so it is changed only when the clocks have truly parted.
+        apart = round((microphone.start - speaker.start) * RATE) - BLOCK
+        shift = apart if abs(apart - shift) > 2 * BLOCK or sent < RATE else shift
+        while len(waiting) >= DELIVERY and (sent + shift + DELIVERY <= speaker.frames or len(waiting) > RATE // 4):
+            played = speaker.played(sent + shift, DELIVERY)
+            sent += DELIVERY
+            ended = max(microphone.start + sent / RATE, ended + 0.001)
+            parent.send(Captured(waiting[:DELIVERY], played, ended, microphone.overflows))
+            waiting = waiting[DELIVERY:]
+    os._exit(1)  # closing a frozen stream would hang
+
+
+def _obey(parent: Parent, mixer: Mixer) -> None:
+    while True:
+        command = parent.receive()
+        if isinstance(command, str):
+            mixer.stop()
+        else:
+            mixer.play(command)
+
+
+def _try_devices(request: Request, mixer: Mixer, parent: Parent) -> None:
+    """Returns only if they cannot be opened. A speaker alone stays open for a while, to say what is wrong."""
+    try:
+        devices = list_devices()
+        speaker = Output(devices, request.speaker, mixer.pull)
+    except (DeviceError, portaudio().PortAudioError) as error:
+        parent.send(Lost(str(error)))
+        time.sleep(1)
+        mixer.clear()
+        return
+    with closing(speaker):
+        try:
+            microphone = Input(devices, request.microphone, request.least_channels)
+        except DeviceError as error:
+            parent.send(Lost(str(error)))
+            for _ in range(3):
+                time.sleep(1)
+                if not speaker.played(speaker.frames - RATE // 2, RATE // 2).any():
+                    break
+            return
+        latency = speaker.latency + DELIVERY / RATE
+        parent.send(Opened(microphone.label, speaker.label, microphone.rate, microphone.channels, latency))
+        _relay(microphone, speaker, parent)
+
+
+def serve(parent: Parent) -> None:
+    request, mixer = parent.receive(), Mixer()
+    threading.Thread(target=_obey, args=(parent, mixer), daemon=True).start()
+    try:
+        portaudio()
+    except DeviceError as error:
+        parent.send(error)
+        return
+    while True:
+        _try_devices(request, mixer, parent)
+
+
+if __name__ == "__main__":
+    serve(Parent())
