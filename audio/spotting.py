@@ -1,0 +1,78 @@
+"""The phoneme recogniser as a recogniser of commands: cheap enough to run on all talk."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from audio import ctc
+from audio.files import RATE, Samples
+from audio.phones import FRAME, FRAMES_PER_SECOND, PhoneRecogniser
+from audio.recognisers import Expected, Spot
+
+Phones = tuple[str, ...]
+Pronounce = Callable[[str], Sequence[Phones]]
+
+WINDOW, OVERLAP = 60, 20  # frames; the recogniser was trained on short windows
+GUESSES = 3
+VOICES = 2
+
+
+class Spotter:
+    def __init__(self, pronounce: Pronounce) -> None:
+        self._recogniser = PhoneRecogniser()
+        self._pronounce = pronounce
+        self._phrases = lru_cache(maxsize=8)(self._compile)
+
+    def listen(self, samples: Samples, expected: Expected) -> "PhoneOpinion":
+        streams = self._streams(samples)
+        if expected.wake_word:
+            streams = streams[:, self._find(streams, expected.wake_word)[2] + 1 :]
+        return PhoneOpinion(streams, self._phrases(expected.phrases), self._compile)
+
+    def spot(self, samples: Samples, word: str) -> Spot | None:
+        fit, first, last = self._find(self._streams(samples), word)
+        return Spot(first / FRAMES_PER_SECOND, (last + 1) / FRAMES_PER_SECOND, fit)
+
+    def _find(self, streams: ctc.Scores, word: str) -> tuple[float, int, int]:
+        found = (ctc.spot(stream, phones) for stream in streams for phones in self._pronounce(word))
+        return max(found, default=(ctc.IMPOSSIBLE, 0, 0))
+
+    def _streams(self, samples: Samples) -> ctc.Scores:
+        """Overlapping windows, joined where each has heard what lies on both sides."""
+        starts = range(0, max(len(samples) - OVERLAP * FRAME, 1), (WINDOW - OVERLAP) * FRAME)
+        pieces = []
+        for start in starts:
+            streams = self._recogniser.listen(samples[start : start + WINDOW * FRAME]).streams
+            first = OVERLAP // 2 if start else 0
+            pieces.append(streams[:VOICES, first : None if start == starts[-1] else WINDOW - OVERLAP // 2])
+        return np.concatenate(pieces, axis=1)
+
+    def _compile(self, texts: Sequence[str]) -> "_Phrases":
+        return _Phrases(texts, self._pronounce)
+
+
+class _Phrases:
+    """Texts with all their pronunciations."""
+
+    def __init__(self, texts: Sequence[str], pronounce: Pronounce) -> None:
+        self.texts = texts
+        ways = [(number, phones) for number, text in enumerate(texts) for phones in pronounce(text) or [()]]
+        self._owners = np.array([number for number, _ in ways], np.intp)
+        self._set = ctc.PhraseSet([phones for _, phones in ways])
+
+    def fit(self, stream: ctc.Scores) -> np.ndarray:
+        free = ctc.PhraseSet([ctc.best_path(stream)]).score(stream)[0]
+        fits = np.full(len(self.texts), ctc.IMPOSSIBLE)
+        np.maximum.at(fits, self._owners, self._set.score(stream) - free)
+        return np.asarray(np.minimum(fits, 0))
+
+
+class PhoneOpinion:
+    def __init__(self, streams: ctc.Scores, phrases: _Phrases, compile: Callable[[Sequence[str]], _Phrases]) -> None:
+        self._streams, self._compile = streams, compile
+        best = np.argsort(-phrases.fit(streams[0]), kind="stable")[:GUESSES]
+        self.guesses = [phrases.texts[number] for number in best]
+
+    def fit(self, texts: Sequence[str]) -> list[float]:
+        return list(map(float, self._compile(texts).fit(self._streams[0])))

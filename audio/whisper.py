@@ -1,0 +1,130 @@
+"""Whisper on short windows: it writes down open speech, and scores given phrases."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+import numpy as np
+from tokenizers import Tokenizer
+
+from audio.files import RATE, Samples
+from audio.mel import HOP, log_mel
+from audio.models import ModelError
+from audio.recognisers import Expected, Spot
+
+# A third of the usual window costs a fifth as much and hears as well. Below that, Whisper repeats itself.
+WINDOW_SECONDS = 10
+BEAM = 4
+TOKENS_A_SECOND = 6
+MOST_HINT_TOKENS = 48
+LETTERS_A_SECOND = 13
+
+
+class Whisper:
+    def __init__(self, folder: Path) -> None:
+        try:
+            self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=1)
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        except Exception as error:  # neither library raises anything narrower
+            raise ModelError(f"The Whisper speech model in {folder} is damaged. Run: tablehost setup") from error
+        self._start = self._special("startoftranscript", "en", "transcribe")
+        # Without digits numbers are spelt as the phrases spell them; without these marks the beam holds other words.
+        self._suppressed = [-1] + [
+            token
+            for token in range(*self._special("endoftext"))
+            if re.search(r"[0-9!?&]|\.\.|--", self._tokenizer.id_to_token(token))
+        ]
+
+    def listen(self, samples: Samples, expected: Expected) -> "WhisperOpinion":
+        lead = _written(expected.wake_word, ",") if expected.wake_word else ""
+        return WhisperOpinion(self, self._encode(samples), self._context(expected.hints), lead, len(samples) / RATE)
+
+    def spot(self, samples: Samples, word: str) -> Spot:
+        """Whisper tells only whether the clip opens with the word."""
+        [chances] = self.token_scores(self._encode(samples), self._context([word]), [self.tokens(_written(word, ""))])
+        return Spot(0.0, min(len(word) / LETTERS_A_SECOND, len(samples) / RATE), float(chances.sum()))
+
+    def tokens(self, text: str) -> list[int]:
+        # A name such as "<|en|>" must stay text.
+        return list(self._tokenizer.encode(text.replace("<|", ""), add_special_tokens=False).ids)
+
+    def generate(self, sound: Any, context: list[int], lead: list[int], most: int) -> list[tuple[str, float]]:
+        """The likeliest texts that begin with `lead`, each with its log-probability."""
+        prompt = context + self._special("notimestamps") + lead
+        [result] = self._model.generate(
+            sound,
+            [prompt],
+            beam_size=BEAM,
+            num_hypotheses=BEAM,
+            length_penalty=0,
+            max_length=max(len(prompt) + most, 2 * most),  # the library spends at most half of it on new tokens
+            suppress_tokens=self._suppressed,
+            suppress_blank=False,
+            return_scores=True,
+        )
+        return list(zip(map(self._tokenizer.decode, result.sequences_ids), result.scores, strict=True))
+
+    def token_scores(self, sound: Any, context: list[int], texts: list[list[int]]) -> list[np.ndarray]:
+        """The log-probability of every token of each text."""
+        copies = ctranslate2.StorageView.from_array(np.repeat(np.asarray(sound), len(texts), axis=0))
+        results = self._model.align(copies, context, texts, WINDOW_SECONDS * RATE // HOP, median_filter_width=1)
+        return [np.log(np.maximum(result.text_token_probs, 1e-12)) for result in results]
+
+    def _encode(self, samples: Samples) -> Any:
+        window = np.zeros(WINDOW_SECONDS * RATE, np.float32)
+        kept = samples[: len(window)]
+        window[: len(kept)] = kept * (0.5 / np.abs(kept).max(initial=1e-4))
+        return self._model.encode(ctranslate2.StorageView.from_array(log_mel(window)[None]))
+
+    def _context(self, hints: Sequence[str]) -> list[int]:
+        if not hints:
+            return self._start
+        return self._special("startofprev") + self.tokens(_written(", ".join(hints)))[:MOST_HINT_TOKENS] + self._start
+
+    def _special(self, *names: str) -> list[int]:
+        return [self._tokenizer.token_to_id(f"<|{name}|>") for name in names]
+
+
+class WhisperOpinion:
+    def __init__(self, whisper: Whisper, sound: Any, context: list[int], lead: str, seconds: float) -> None:
+        self._whisper, self._sound, self._context = whisper, sound, context
+        self._lead = whisper.tokens(lead)
+        self._scores: dict[str, float] = {}
+        self.guesses: list[str] = []
+        for written, score in whisper.generate(sound, context, self._lead, 4 + round(seconds * TOKENS_A_SECOND)):
+            text = said_once(written.removeprefix(lead), lead)
+            if _plain(text) not in self._scores:
+                self.guesses.append(text)
+            self._scores[_plain(text)] = np.logaddexp(self._scores.get(_plain(text), -np.inf), score)
+        self._best = max(self._scores.values())
+
+    def fit(self, texts: Sequence[str]) -> list[float]:
+        if new := [text for text in texts if _plain(text) not in self._scores]:
+            tokens = [self._lead + self._whisper.tokens(f" {text}." if self._lead else _written(text)) for text in new]
+            for text, scores in zip(new, self._whisper.token_scores(self._sound, self._context, tokens), strict=True):
+                self._scores[_plain(text)] = scores[len(self._lead) :].sum()
+        return [min(0.0, float(self._scores[_plain(text)] - self._best)) for text in texts]
+
+
+def said_once(text: str, lead: str = "") -> str:
+    """Drop the echoes with which Whisper fills a short window: "Red and blue. Red and blue. Red" is "Red and blue"."""
+    words = text.split()
+    plain, opening = [_plain(word) for word in words], _plain(lead).split()
+    for size in range(1, len(words)):
+        cycle = (opening if plain[size : size + 1] == opening[:1] else []) + plain[:size]
+        again = all(word == cycle[index % len(cycle)] for index, word in enumerate(plain[size:]))
+        # People repeat words too ("streak, streak"), but seldom a whole sentence, or more than twice.
+        if again and (words[size - 1].endswith(".") or len(words) >= 3 * size):
+            words = words[:size]
+            break
+    return " ".join(words).strip(" .,")
+
+
+def _written(text: str, mark: str = ".") -> str:
+    return f" {text[:1].upper()}{text[1:]}{mark}"
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.findall(r"[\w']+", text.lower()))

@@ -1,0 +1,163 @@
+"""The host's ears: echo-cancelled sound goes in, and out comes what the dialogue should know about."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from audio.files import RATE, Samples
+from audio.models import ModelError, vosk_path, whisper_path
+from audio.recognisers import Recogniser
+from audio.speech import FRAME, Endpointer, Stretch
+from audio.spotting import Spotter
+from audio.tape import Tape
+from audio.vosk import Vosk
+from audio.whisper import Whisper
+from grammars.words import pronunciations
+from host.ears.meaning import Interpreter
+from host.ears.own_voice import OwnVoice
+from host.ears.talk import Talk
+from host.ears.wake import WINDOW, WakeWatcher
+from host.ears.window import AnswerWindow, Seats
+from host.messages import Answered, Heard, Listen
+from host.referee.spoken import Referee
+from host.settings import DEFAULT_WAKE_WORD, Settings
+
+TAPE_SECONDS = 16
+LOST_SOUND = 1.0  # seconds missing between two blocks, after which nothing is joined across the gap
+BEFORE_THREE = 0.15  # what begins this long before "three" is not an answer
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Interrupt:
+    """The wake word was spotted: the host should hold its voice, and finish the sentence if nothing follows."""
+
+
+Finding = Heard | Answered | Interrupt
+
+
+class Ears:
+    """Has no thread and no clock: the same calls with the same sound give the same findings."""
+
+    def __init__(self, models_dir: Path, settings: Settings) -> None:
+        self.settings = settings
+        self._models_dir = models_dir
+        self._whisper = Whisper(whisper_path(models_dir))
+        self._spotter = Spotter(pronunciations) if PHONES else None
+        self._extras = _optional_recognisers(models_dir, settings)
+        self._referee = (settings.caution, Referee(models_dir, settings.caution))
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget all sound and all expectations, and keep the models."""
+        self._tape, self._endpointer, self._own_voice = Tape(TAPE_SECONDS), Endpointer(), OwnVoice()
+        self._watcher = WakeWatcher(self._spotter, self._extras if PHONES else [self._whisper], self._whisper)
+        interpreter = Interpreter([*self._extras, self._spotter] if self._spotter else [], self._whisper)
+        self._talk = Talk(self._tape, interpreter, self._own_voice)
+        self._listen = Listen("command", "idle")
+        self._seats = Seats()
+        self._window: AnswerWindow | None = None
+        self._unframed = np.zeros((0, 1), np.float32)
+
+    def expect(self, listen: Listen, t: float) -> None:
+        """Replies that fit `listen` count from `t`."""
+        if listen.waits_for != "answer" or listen.question != self._listen.question:
+            self._window = None
+        self._listen = listen
+        self._talk.expect(listen, t)
+
+    def open_window(self, t: float) -> None:
+        """The count's "three" starts to sound at `t`, or a prompt with no count has ended then."""
+        if self._listen.waits_for == "answer":
+            self._window = AnswerWindow(self._listen, self.settings, t)
+
+    def host_speaking(self, text: str | None, t: float) -> None:
+        self._own_voice.speaking(text, t, self.settings.speech_rate)
+
+    @property
+    def speech_began(self) -> float | None:
+        """When the words began that may yet prove to be for the host."""
+        if self._talk.began is not None:
+            return self._talk.began
+        current = self._endpointer.current
+        return None if current is None else max(current.began, self._tape.now - WINDOW)
+
+    def feed(self, block: Samples, t_end: float) -> list[Finding]:
+        """Take [frames, channels] at 16 kHz that end at `t_end`."""
+        if block.shape[1] != self._unframed.shape[1] or t_end - len(block) / RATE - self._tape.now > LOST_SOUND:
+            self._unframed = block[:0]
+            self._endpointer.cut()
+            self._talk.forget()
+        sound = np.concatenate([self._unframed, np.nan_to_num(block, posinf=0, neginf=0)], dtype=np.float32)
+        whole = len(sound) - len(sound) % FRAME
+        self._unframed = sound[whole:]
+        return [
+            finding
+            for end in range(FRAME, whole + 1, FRAME)
+            for finding in self._step(sound[end - FRAME : end], round(t_end - (len(sound) - end) / RATE, 6))
+        ]
+
+    def flush(self, t: float) -> list[Finding]:
+        """The sound has ended at `t`: settle what was being said, as if a silence followed."""
+        findings: list[Finding] = []
+        silence, now = np.zeros((FRAME, self._tape.channels), np.float32), max(t, self._tape.now)
+        while self._endpointer.current or self._talk.began is not None or (self._window and self._window.has_speech):
+            now += FRAME / RATE
+            findings += self._step(silence, now)
+        return findings
+
+    def _step(self, frame: Samples, t: float) -> list[Finding]:
+        self._tape.add(frame, t)
+        finished = self._endpointer.step(frame.mean(axis=1), t)
+        current = self._endpointer.current
+        self._talk.wake_word = self.settings.wake_word
+        if self._window and t >= self._window.opened:
+            return self._hear_answer(self._window, current, finished)
+        findings: list[Finding] = []
+        words = list(dict.fromkeys([self.settings.wake_word, DEFAULT_WAKE_WORD]))
+        if (call := self._watcher.step(self._tape, words, current, finished)) and self._talk.wake(call):
+            findings.append(Interrupt())
+        if heard := self._talk.step(current, finished):
+            if len(self._listen.seats) == 1 and heard.text and heard.sure:
+                self._seats.remember(self._listen.seats[0], self._tape, heard.began)
+            findings.append(heard)
+        return findings
+
+    def _hear_answer(self, window: AnswerWindow, current: Stretch | None, finished: Stretch | None) -> list[Finding]:
+        """Everything from "three" on is the answer, but a "wait" that began before it still stops the count."""
+        window.note(finished, self._own_voice.falls_silent(window.opened))
+        early = finished or current
+        if early and early.began >= window.opened - BEFORE_THREE:
+            early = None
+        if self._talk.began is not None:
+            heard = self._talk.flush(early)
+        elif early and (finished or self._tape.now - window.opened < FRAME / RATE):
+            heard = self._talk.peek(early)
+        else:
+            heard = None
+        if heard:
+            self._endpointer.cut()
+            return [heard]
+        if self._referee[0] != self.settings.caution:
+            self._referee = (self.settings.caution, Referee(self._models_dir, self.settings.caution))
+        ruling = window.rule(self._referee[1], self._tape, current, self._seats)
+        if ruling is None:
+            return []
+        self._window = None
+        self._endpointer.cut()
+        self._watcher.pass_over(self._tape.now)
+        return [Answered(ruling)]
+
+
+PHONES = False
+
+
+def _optional_recognisers(models_dir: Path, settings: Settings) -> list[Recogniser]:
+    folder = Path(settings.vosk_model) if settings.vosk_model else vosk_path(models_dir)
+    try:
+        return [Vosk(folder)] if folder else []
+    except ModelError as error:
+        log.warning("%s. Listening without Vosk.", error)
+        return []

@@ -1,0 +1,70 @@
+"""Keeps the host from taking what the echo canceller lets through of its own voice for a player's."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, replace
+
+from rapidfuzz import fuzz
+
+from grammars.words import pronunciations
+
+ECHO_SECONDS = 0.25  # from the last sample sent to the speaker until the room is quiet
+MOST_LETTERS_A_SECOND = 24
+ALIKE = 74  # per cent of sounds
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    text: str
+    began: float
+    pace: float
+    ended: float = math.inf
+
+
+class OwnVoice:
+    def __init__(self) -> None:
+        self._sentences: deque[_Sentence] = deque(maxlen=16)
+
+    def speaking(self, text: str | None, t: float, pace: float) -> None:
+        last = self._sentences[-1] if self._sentences else None
+        if last and last.ended > t:
+            self._sentences[-1] = replace(last, ended=t)
+        if text is not None:
+            resumed = last is not None and last.text == text  # it may go on from anywhere
+            self._sentences.append(_Sentence(text, t, 1e6 if resumed else pace))
+
+    def falls_silent(self, t: float) -> float:
+        """When the sentence that sounds at `t` ends: `t` if there is none, infinity if it goes on."""
+        return next((one.ended for one in reversed(self._sentences) if one.began <= t < one.ended), t)
+
+    def last_sound(self, before: float) -> float:
+        """When the host was last audible."""
+        ends = (min(one.ended + ECHO_SECONDS, before) for one in self._sentences if one.began < before)
+        return max(ends, default=-math.inf)
+
+    def overlaps(self, began: float, ended: float) -> bool:
+        """Whether the host was audible for half of that time or more."""
+        return self.last_sound(ended) >= (began + ended) / 2
+
+    def said(self, text: str, began: float, ended: float) -> bool:
+        """Whether the host may then have said something that sounds like `text`."""
+        if not self.overlaps(began, ended):
+            return False
+        own = [
+            sound
+            for one in self._sentences
+            if one.began < ended and one.ended + ECHO_SECONDS > began
+            for sound in _sounds(_reached(one, ended))
+        ]
+        heard = _sounds(text)
+        return (fuzz.partial_ratio if len(heard) < len(own) else fuzz.ratio)(heard, own) >= ALIKE
+
+
+def _reached(sentence: _Sentence, t: float) -> str:
+    """As much of a sentence as the fastest voice could have said by `t`, to the end of a word."""
+    letters = round((t - sentence.began) * MOST_LETTERS_A_SECOND * sentence.pace)
+    return sentence.text[:letters] + sentence.text[letters:].partition(" ")[0]
+
+
+def _sounds(text: str) -> list[str]:
+    return [sound for word in text.split() for phones in pronunciations(word)[:1] for sound in phones]

@@ -1,0 +1,178 @@
+"""Picks out of the table's talk what is meant for the host: whatever follows the wake word, and fitting replies."""
+
+import math
+from dataclasses import dataclass
+
+from audio.speech import Stretch
+from audio.tape import Tape
+from grammars.commands import MOMENTS, phrases
+from host.ears.meaning import Interpreter, Reading
+from host.ears.own_voice import OwnVoice
+from host.ears.wake import Call
+from host.messages import Heard, Listen
+
+# All in seconds.
+MARGIN = 0.25  # of sound kept on both sides of speech
+MAY_GO_ON, UNFINISHED = 0.6, 1.1  # the pause that ends a whole sentence, and one that seems to lack its end
+ATTENTION = 6.0  # after the wake word alone
+WORD_TAIL = 0.3  # a word rings on for so long after it is spotted
+LONGEST_REPLY, LONGEST_COMMAND, LONGEST_IN_A_ROUND = 3.5, 8.0, 2.5
+
+
+@dataclass
+class _Turn:
+    """Somebody is speaking to the host, or may be about to go on."""
+
+    began: float
+    call: Call | None = None
+    woke: bool = False
+    suspect: bool = False  # the wake word may have been the host's own
+    reading: Reading | None = None
+    due: float = math.inf  # when the reading is passed on, unless more is said
+
+
+class Talk:
+    def __init__(self, tape: Tape, interpreter: Interpreter, own_voice: OwnVoice) -> None:
+        self._tape, self._interpreter, self._own_voice = tape, interpreter, own_voice
+        self._listen = Listen("command", "idle")
+        self._replies_from = 0.0
+        self._attentive = Stretch(-math.inf, -math.inf)
+        self._turn: _Turn | None = None
+        self.wake_word = ""
+
+    @property
+    def began(self) -> float | None:
+        """When the words now being weighed began."""
+        return self._turn.began if self._turn else None
+
+    def expect(self, listen: Listen, t: float) -> None:
+        if listen.moment != self._listen.moment or self._listen.wake_word_needed:
+            self._replies_from = t
+            if self._turn and not self._turn.woke:
+                self._turn = None
+        self._listen = listen
+
+    def forget(self) -> None:
+        self._turn, self._attentive = None, Stretch(-math.inf, -math.inf)
+
+    def wake(self, call: Call) -> bool:
+        """Begin a turn, and say whether the host should hold its voice for it."""
+        turn = self._turn
+        if turn and turn.call and not turn.suspect and not self._closed and turn.reading != Reading(""):
+            return False  # the word came up inside a command, as a card may
+        suspect = self._own_voice.said(call.word, call.began, call.ended)
+        self._turn = _Turn(call.began, call, woke=True, suspect=suspect)
+        return not suspect and call.word == self.wake_word
+
+    def step(self, current: Stretch | None, finished: Stretch | None) -> Heard | None:
+        if finished:
+            self._read(finished)
+        turn, now = self._turn, self._tape.now
+        if turn is None:
+            return None
+        if current is None:
+            return self._close() if now >= turn.due else None
+        if turn.call and self._closed and (found := self._pick_out(turn.call)):
+            turn.reading = found
+            return self._close()
+        if now - turn.began < self._longest(turn):
+            return None
+        if turn.woke and not self._closed and not (turn.reading and turn.reading.intents):
+            turn.reading = self._interpret(turn, now, runs_on=True)
+        return self._close()
+
+    def flush(self, finished: Stretch | None) -> Heard | None:
+        if finished:
+            self._read(finished)
+        return self._close() if self._turn else None
+
+    def peek(self, current: Stretch) -> Heard | None:
+        """A sure reply in what has been said so far."""
+        reading = None if self._turn else self._reply(current)
+        return Heard(reading.text, current.began, woke=False) if reading and reading.sure else None
+
+    @property
+    def _closed(self) -> bool:
+        return MOMENTS[self._listen.moment].closed
+
+    def _longest(self, turn: _Turn) -> float:
+        if turn.call and self._closed:
+            return turn.call.ended - turn.began + LONGEST_IN_A_ROUND
+        return LONGEST_COMMAND if turn.woke or self._listen.free_speech else LONGEST_REPLY
+
+    def _read(self, stretch: Stretch) -> None:
+        turn = self._turn
+        if turn is None and self._attentive.began <= stretch.began < self._attentive.ended:
+            turn = _Turn(stretch.began, woke=True, suspect=self._own_voice.overlaps(stretch.began, stretch.ended))
+        turn = turn or _Turn(stretch.began)
+        if not turn.woke:
+            reading = self._reply(Stretch(turn.began, stretch.ended))
+        elif turn.call and stretch.ended < turn.call.ended + WORD_TAIL:
+            reading = Reading("")
+        else:
+            reading = self._interpret(turn, stretch.ended)
+        if turn.reading and turn.reading.intents and not (reading and reading.intents):
+            turn.due = stretch.ended  # what followed was other talk
+        elif reading:
+            turn.reading, turn.due = reading, stretch.ended + self._patience(reading, turn)
+        self._turn = turn if turn.reading else None
+
+    def _patience(self, reading: Reading, turn: _Turn) -> float:
+        if not reading.text:
+            return MAY_GO_ON
+        if not reading.intents or (reading.is_open and " and " not in reading.text and "," in reading.text):
+            return UNFINISHED
+        whole = reading.listed and (self._closed or not turn.woke or not any(one.slots for one in reading.intents))
+        return 0.0 if whole else MAY_GO_ON
+
+    def _interpret(self, turn: _Turn, ended: float, *, runs_on: bool = False) -> Reading:
+        samples = self._tape.mono(max(turn.began - MARGIN, ended - LONGEST_COMMAND - 1), ended + MARGIN)
+        wake_word = turn.call.word if turn.call else ""
+        runs_on = runs_on or (turn.call is not None and not turn.call.opens)
+        return self._interpreter.read(samples, self._listen, woke=True, wake_word=wake_word, runs_on=runs_on)
+
+    def _pick_out(self, call: Call) -> Reading | None:
+        return None
+
+    def _reply(self, stretch: Stretch) -> Reading | None:
+        """What fits without the wake word. The host's echo may run into it, so its end is also tried alone."""
+        listen = self._listen
+        if listen.wake_word_needed or not (listen.free_speech or phrases(listen.moment, woke=False)):
+            return None
+        after_host = self._own_voice.last_sound(stretch.ended)
+        starts = [stretch.began] + [after_host] * (stretch.began + MARGIN < after_host < stretch.ended - MARGIN)
+        for began in starts:
+            if began < self._replies_from - MARGIN or stretch.ended - began > self._longest(_Turn(began)):
+                continue
+            reading = self._interpreter.read(
+                self._tape.mono(began - MARGIN, stretch.ended + MARGIN), listen, woke=False
+            )
+            if reading.likely and not self._may_be_own(reading, began, stretch.ended):
+                return reading
+        return None
+
+    def _may_be_own(self, reading: Reading, began: float, ended: float) -> bool:
+        """Over the host's voice, only a sure phrase counts, and only one that the host did not say."""
+        if not self._own_voice.overlaps(began, ended):
+            return False
+        return not reading.sure or reading.is_open or self._own_voice.said(reading.text, began, ended)
+
+    def _close(self) -> Heard | None:
+        turn, self._turn = self._turn, None
+        if turn is None or turn.reading is None or not self._is_for_the_host(turn, turn.reading):
+            return None
+        now, reading = self._tape.now, turn.reading
+        self._attentive = Stretch(now - MARGIN, -math.inf if reading.text else now + ATTENTION)
+        return Heard(reading.text, turn.began, turn.woke, sure=reading.sure or not reading.intents)
+
+    def _is_for_the_host(self, turn: _Turn, reading: Reading) -> bool:
+        call = turn.call
+        if call and call.word != self.wake_word:
+            return any(intent.name == "reset_wake_word" for intent in reading.intents)
+        if turn.suspect:
+            own = self._own_voice.said(reading.text, turn.began, min(turn.due, self._tape.now))
+            return reading.sure and not reading.is_open and not own
+        if reading.likely:
+            return True
+        # Words that make no sense get an answer only if they were plainly addressed, and not during a round.
+        return (call.opens if call else bool(reading.text)) and not (self._closed and reading.text)
