@@ -43,6 +43,7 @@ class Captured:
 @dataclass(frozen=True)
 class Lost:
     reason: str  # one line, with the mend
+    can_speak: bool = False
 
 
 class Card:

@@ -186,7 +186,7 @@ def _try_devices(request: Request, mixer: Mixer, parent: Parent) -> None:
         try:
             microphone = Input(devices, request.microphone, request.least_channels)
         except DeviceError as error:
-            parent.send(Lost(str(error)))
+            parent.send(Lost(str(error), can_speak=True))
             for _ in range(3):
                 time.sleep(1)
                 if not speaker.played(speaker.frames - RATE // 2, RATE // 2).any():

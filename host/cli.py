@@ -32,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if os.environ.get("TABLEHOST_DEBUG"):
             raise
         print(f"tablehost: {explain(error)}", file=sys.stderr)
-        return 1
+        return int(getattr(error, "exit_status", 1))
     return status
 
 
@@ -125,8 +125,10 @@ def _hear(options: argparse.Namespace) -> int:
 
 
 def _doctor(options: argparse.Namespace) -> int:
-    from host.doctor import run_doctor
+    from host.doctor import run_doctor, show_devices
 
+    if options.devices:
+        return show_devices(_settings(options))
     return run_doctor(_settings_path(options), options.state or paths.state_dir(), paths.models_dir())
 
 
@@ -220,7 +222,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     hear.add_argument("--for", dest="context", required=True, help="the moment, such as yes_no, number or building")
     hear.add_argument("files", nargs="+", metavar="FILE")
 
-    command("doctor", _doctor, "check devices, levels, echo, models and speed", "state", "settings")
+    doctor = command("doctor", _doctor, "check devices, levels, echo, models and speed", "state", "settings")
+    doctor.add_argument("--devices", action="store_true", help="only list the microphones and speakers")
 
     demo = command("demo", _demo, "play a short game with synthetic players", "json", "seed", "settings")
     demo.add_argument("--out", type=Path, metavar="OUT.wav", help="save the sound instead of playing it")
