@@ -1,27 +1,101 @@
 """What a table is likely to answer to a pile of cards."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from grammars.words.lexicon import DATA
+from grammars.words.meanings import Meanings, softmax, unpack
+from grammars.words.text import normalise
+
+# Chosen, not fitted: in model-written piles every answer is legal and suits every card, and at real tables it is not so.
+SHARE_ON_CARDS = 0.03
+SHARE_UNRELATED = 0.05
+SHARE_FOR_ONE_CARD = 0.15
+CHANCE_CARD_IGNORED = 0.03
+# A word fits a pile where the cards make it this likely, and this many times likelier than it was.
+FITTING_PROBABILITY, FITTING_LIFT = 0.003, 4.0
+
+
+class Mixture(NamedTuple):
+    listed: float  # a card's share of answers that come from its row in the table
+    sharpness: float  # how far the cards' evidence multiplies
 
 
 @cache
 def answer_vocabulary() -> tuple[str, ...]:
-    return tuple(np.load(DATA / "answers.npz")["words"].tobytes().decode().split("\n"))
+    """The words that could be said as answers, in alphabetical order."""
+    return unpack(_array("words"))
 
 
-@cache
 def answer_classes() -> np.ndarray:
-    return np.asarray(np.load(DATA / "answers.npz")["classes"])
+    """A number for each word of the vocabulary, shared by its plural, its other spellings and its homophones."""
+    return _array("classes")
 
 
 def answer_prior(cards: Sequence[str]) -> np.ndarray:
-    weights = np.exp(np.load(DATA / "answers.npz")["plain"].astype(float))
-    return np.asarray(weights / weights.sum())
+    """The probability of each word of the vocabulary as one player's answer. Unknown cards say nothing."""
+    known = meanings()
+    plain_cards = [card for card in dict.fromkeys(map(normalise, cards)) if known.places_of(card)]
+    chances = known.plain
+    if plain_cards:
+        on_cards = sorted({place for card in plain_cards for place in known.places_of(card)})
+        chances = combine([called_to_mind(card) for card in plain_cards], known.plain, _mixture())
+        chances[on_cards] = 0
+        chances *= (1 - SHARE_ON_CARDS - SHARE_UNRELATED) / chances.sum()
+        chances[on_cards] = SHARE_ON_CARDS / len(on_cards)
+        chances += SHARE_UNRELATED * known.plain
+    spread = chances[_array("word_heads")] * _array("word_shares").astype(float)
+    return np.asarray(spread / spread.sum())
 
 
 def fits(word: str, cards: Sequence[str]) -> bool:
-    return False
+    """Whether the cards call for a normalised word."""
+    places = meanings().places_of(word)
+    if len(places) != 1:
+        return False
+    least = max(FITTING_PROBABILITY, FITTING_LIFT * meanings().plain[places[0]])
+    return any(called_to_mind(normalise(card))[places[0]] >= least for card in cards)
+
+
+@lru_cache(maxsize=32)
+def called_to_mind(card: str) -> np.ndarray:
+    """The probability of each of `meanings().words` as an answer to one normalised card."""
+    known = meanings()
+    places, number = known.places_of(card), known.row_number(card)
+    if not places:
+        return known.plain
+    row = None if number is None else known.row(number)
+    chances = known.guess(places, row, number)
+    if row:
+        chances *= 1 - _mixture().listed
+        chances[row.words] += _mixture().listed * row.shares
+    return chances
+
+
+def combine(by_card: Sequence[np.ndarray], plain: np.ndarray, mixture: Mixture) -> np.ndarray:
+    """Mostly words that suit every card, and some that suit one."""
+    lifts = sum(np.log((1 - CHANCE_CARD_IGNORED) * chances / plain + CHANCE_CARD_IGNORED) for chances in by_card)
+    together = softmax(np.log(plain) + (mixture.sharpness if len(by_card) > 1 else 1) * lifts)
+    return np.asarray((1 - SHARE_FOR_ONE_CARD) * together + SHARE_FOR_ONE_CARD * np.mean(by_card, axis=0))
+
+
+@cache
+def meanings() -> Meanings:
+    with np.load(DATA / "answers.npz") as arrays:
+        return Meanings(arrays)
+
+
+@cache
+def _mixture() -> Mixture:
+    return Mixture(*_array("mixture").tolist())
+
+
+@cache
+def _array(name: str) -> np.ndarray:
+    with np.load(DATA / "answers.npz") as arrays:
+        array: np.ndarray = arrays[name]
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,81 @@
+"""The host's own answers to a pile."""
+
+import random
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import islice
+
+import numpy as np
+
+from grammars.deck.cards import builtin_answers
+from grammars.words import fault, normalise
+from grammars.words.lexicon import Reading, look_up
+from grammars.words.prior import called_to_mind, meanings
+
+# A word's strength for a card runs from 0 to 1 as its probability runs, on a log scale, between these.
+FAINT, STRONG = 0.0007, 0.02
+OBVIOUS = 0.5
+CANDIDATES = 40
+
+
+def suggest(cards: Sequence[str], rng: random.Random | None = None) -> str | None:
+    """A legal answer: the most obvious, or with `rng` one of the best few. None if the host knows no card."""
+    best = list(islice(_ranked(cards), 3 if rng else 1))
+    if not best:
+        return None
+    if rng is None:
+        return best[0][0]
+    as_good = [word for word, strength in best if strength >= best[0][1] - 0.1]
+    return rng.choices(as_good, [6, 2, 1][: len(as_good)])[0]
+
+
+def fit(cards: Sequence[str]) -> float:
+    """From 0 to 1, how well the best legal answer suits the card that it suits least. From 0.5 it is obvious."""
+    if not all(meanings().places_of(normalise(card)) for card in cards):
+        return 0.0
+    return max((strength for _, strength in islice(_ranked(cards), 5)), default=0.0)
+
+
+@lru_cache(maxsize=512)
+def obvious_answers(card: str) -> dict[str, float]:
+    """The legal answers that one card plainly calls for, with their strengths."""
+    known = meanings()
+    if not known.places_of(normalise(card)):
+        return {}
+    strengths = _strengths(called_to_mind(normalise(card)))
+    found = {known.words[place]: float(strengths[place]) for place in np.flatnonzero(strengths >= OBVIOUS * 0.7)}
+    return {word: strength for word, strength in found.items() if _is_playable(word, [card])}
+
+
+def _ranked(cards: Sequence[str]) -> Iterator[tuple[str, float]]:
+    """Legal answers with their strengths, best first: those that the built-in deck vouches for, then the likeliest."""
+    known = meanings()
+    plain_cards = [card for card in map(normalise, cards) if known.places_of(card)]
+    if not plain_cards:
+        return
+    by_card = np.stack([called_to_mind(card) for card in plain_cards])
+    weakest = by_card.min(axis=0)
+    scores = np.log(by_card).mean(axis=0) + 0.5 * np.log(weakest) - 0.3 * np.log(known.plain)
+    vouched = [word for word, true_of in _builtin_plain().items() if true_of.issuperset(map(normalise, cards))]
+    for word in sorted(vouched, key=lambda word: -scores[known.places_of(word)[0]]):
+        if _is_playable(word, cards):
+            yield word, 1.0
+    for place in np.argsort(-scores, kind="stable")[:CANDIDATES]:
+        word = known.words[place]
+        if word not in vouched and _is_playable(word, cards):
+            yield word, min(0.85, float(_strengths(weakest[place])))
+
+
+def _strengths(chances: np.ndarray) -> np.ndarray:
+    return np.asarray(np.clip(np.log(chances / FAINT) / np.log(STRONG / FAINT), 0, 1))
+
+
+def _is_playable(word: str, cards: Sequence[str]) -> bool:
+    entry = look_up(word)
+    is_noun = entry is not None and Reading.NOUN in entry.readings
+    return is_noun and not fault(word, cards) and not fault(word, cards, heard=True)
+
+
+@cache
+def _builtin_plain() -> dict[str, frozenset[str]]:
+    return {word: frozenset(map(normalise, cards)) for word, cards in builtin_answers().items()}

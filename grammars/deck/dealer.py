@@ -1,0 +1,110 @@
+"""Deals piles backwards: it picks an answer, then cards that are true of it. So every pile has one."""
+
+import random
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+
+from grammars.deck.answers import OBVIOUS, obvious_answers
+from grammars.deck.cards import Deck, builtin_answers, builtin_deck
+
+MOST_EASY_RIVALS = 3
+MOST_CARDS_STUDIED = 80  # of a user's deck, in one deal: each costs a few milliseconds
+MOST_CARDS_AN_ANSWER = 6
+BLIND_PILES = 50
+
+
+@dataclass(frozen=True)
+class Candidate:
+    cards: tuple[str, ...]
+    answer: str | None = None
+    hard: bool = False
+    weakness: int = 0  # 0 where the answer is obvious
+
+
+def deal(
+    deck: Deck, rng: random.Random, sizes: Sequence[int], *, hard: bool, avoid: Collection[frozenset[str]]
+) -> list[tuple[str, ...]]:
+    """One pile of each size. No pile, card or answer comes twice, nor a pile to avoid, while the deck has others."""
+    is_builtin = deck == builtin_deck()
+    answers = {} if is_builtin else _study(rng.sample(deck.cards, min(len(deck.cards), MOST_CARDS_STUDIED)))
+    candidates = {}
+    for size in sorted(set(sizes)):
+        found = _builtin_candidates(size) if is_builtin else _user_candidates(answers, size)
+        blind = (tuple(rng.sample(deck.cards, min(size, len(deck.cards)))) for _ in range(BLIND_PILES))
+        candidates[size] = _shuffled(found, rng) + [Candidate(cards, weakness=3) for cards in blind]
+
+    avoided = {frozenset(map(str.casefold, pile)) for pile in avoid}
+    piles: set[frozenset[str]] = set()
+    cards_used: set[str] = set()
+    answers_used: set[str | None] = set()
+
+    def drawbacks(candidate: Candidate) -> tuple[int, ...]:
+        pile = frozenset(map(str.casefold, candidate.cards))
+        return (
+            pile in piles,
+            candidate.answer is None,
+            pile in avoided,
+            candidate.weakness,
+            candidate.answer in answers_used,
+            len(pile & cards_used),
+            candidate.hard != hard,
+        )
+
+    dealt: dict[int, tuple[str, ...]] = {}
+    # Large piles are the scarcest, so they choose first.
+    for place in sorted(range(len(sizes)), key=lambda place: -sizes[place]):
+        choices = candidates[sizes[place]]
+        chosen = next((c for c in choices if not any(drawbacks(c))), None) or min(choices, key=drawbacks)
+        piles.add(frozenset(map(str.casefold, chosen.cards)))
+        cards_used.update(map(str.casefold, chosen.cards))
+        answers_used.add(chosen.answer)
+        dealt[place] = chosen.cards
+    return [dealt[place] for place in range(len(sizes))]
+
+
+def _shuffled(candidates: Sequence[Candidate], rng: random.Random) -> list[Candidate]:
+    """In random order, in which an answer with many piles is no likelier to come early than one with few."""
+    counts: dict[str | None, int] = defaultdict(int)
+    for candidate in candidates:
+        counts[candidate.answer] += 1
+    return sorted(candidates, key=lambda candidate: rng.expovariate(1 / counts[candidate.answer]))
+
+
+@cache
+def _builtin_candidates(size: int) -> list[Candidate]:
+    """An easy pile has the answer's two most telling cards and few rivals; a hard one lacks one of the two."""
+    suited: dict[frozenset[str], int] = defaultdict(int)
+    for cards in builtin_answers().values():
+        for pile in combinations(cards, size):
+            suited[frozenset(pile)] += 1
+    found = []
+    for answer, cards in builtin_answers().items():
+        for pile in combinations(cards, size):
+            has_both = pile[:2] == cards[:2]
+            is_telling = len(set(pile) & set(cards[:3])) >= 2
+            if is_telling:
+                found.append(Candidate(pile, answer, hard=not has_both or suited[frozenset(pile)] > MOST_EASY_RIVALS))
+    return found
+
+
+def _study(cards: Sequence[str]) -> dict[str, dict[str, float]]:
+    """Each word that these cards call for, with its strength for each."""
+    answers: dict[str, dict[str, float]] = defaultdict(dict)
+    for card in cards:
+        for word, strength in obvious_answers(card).items():
+            answers[word][card] = strength
+    return answers
+
+
+def _user_candidates(answers: dict[str, dict[str, float]], size: int) -> list[Candidate]:
+    def piles() -> Iterator[Candidate]:
+        for answer, strengths in answers.items():
+            cards = sorted(strengths, key=lambda card: -strengths[card])[:MOST_CARDS_AN_ANSWER]
+            for pile in combinations(cards, size):
+                weakest = strengths[pile[-1]]
+                yield Candidate(pile, answer, hard=weakest < 0.8, weakness=(weakest < 0.65) + (weakest < OBVIOUS))
+
+    return list(piles())

@@ -1,0 +1,115 @@
+"""Trains the network that weighs a card's clues, then fits and scores the mixture over a pile."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from grammars.words.meanings import Meanings, Row
+from grammars.words.prior import SHARE_ON_CARDS, SHARE_UNRELATED, Mixture, combine
+from tools.lexicon.sources import read_rows
+
+PILES = Path(__file__).with_name("piles.tsv")
+HIDDEN_UNITS, STEPS, BATCH, CANDIDATES = 24, 1500, 16, 1200
+
+Pile = tuple[list[str], list[str]]
+
+
+def train_network(meanings: Meanings) -> dict[str, np.ndarray]:
+    """Learns to predict the answers of a row that is hidden, wholly or in part."""
+    torch.manual_seed(0)
+    lessons = zip(*_lessons(meanings, np.random.default_rng(0)), strict=True)
+    clues, corrections, targets = (torch.from_numpy(np.stack(part).astype(np.float32)) for part in lessons)
+    hidden, output = torch.nn.Linear(clues.shape[-1], HIDDEN_UNITS), torch.nn.Linear(HIDDEN_UNITS, 1, bias=False)
+    optimiser = torch.optim.AdamW([*hidden.parameters(), *output.parameters()], lr=0.02, weight_decay=0.02)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, STEPS)
+    for _ in range(STEPS):
+        batch = torch.randint(len(clues), (BATCH,))
+        scores = output(hidden(clues[batch]).relu())[..., 0] + corrections[batch]
+        optimiser.zero_grad()
+        torch.nn.functional.cross_entropy(scores, targets[batch]).backward()
+        optimiser.step()
+        schedule.step()
+    layers = {"weights": hidden.weight.T, "biases": hidden.bias, "output": output.weight[0]}
+    return {name: layer.detach().numpy().copy() for name, layer in layers.items()}
+
+
+def fit_mixture(meanings: Meanings) -> tuple[Mixture, dict[str, float]]:
+    """The mixture that suits half of the piles, and the mean log-probability of the other half's answers."""
+    piles = [(cards.split(", "), answers.split()) for cards, answers in read_rows(PILES)]
+    with_rows, without_rows = (_scorer(meanings, piles[0::2], use_rows) for use_rows in (True, False))
+    fitted = minimize(
+        lambda odds: -with_rows(Mixture(*expit(odds))) - without_rows(Mixture(*expit(odds))),
+        np.zeros(2),
+        method="Nelder-Mead",
+        options={"maxfev": 30, "initial_simplex": np.eye(3, 2)},
+    )
+    mixture = Mixture(*expit(fitted.x).tolist())
+    held_out = piles[1::2]
+    answers = [place for _, words in held_out for place in _answer_places(meanings, words)]
+    return mixture, {
+        "piles": len(held_out),
+        "answers": len(answers),
+        "answers outside the vocabulary": sum(len(words) for _, words in held_out) - len(answers),
+        "every word alike": -float(np.log(len(meanings.words))),
+        "no cards": float(np.log(meanings.plain[answers]).mean()),
+        "cards, their rows hidden": _scorer(meanings, held_out, use_rows=False)(mixture),
+        "cards": _scorer(meanings, held_out, use_rows=True)(mixture),
+    }
+
+
+def _lessons(meanings: Meanings, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Clues for a sample of words, what the sampling adds to their scores, and the shares to predict."""
+    for number in sorted(set(meanings.row_numbers.values())):
+        cards = [card for card, row_number in meanings.row_numbers.items() if row_number == number]
+        row = meanings.row(number)
+        # What a row lacks is its less typical answers, so those are hidden more often.
+        shown = rng.random(len(row.words)) < 0.45 + 0.4 * (row.shares > np.median(row.shares))
+        for given in [None] + [shown] * bool(3 < shown.sum() < len(shown)):
+            places = meanings.places_of(cards[rng.integers(len(cards))])
+            part = None if given is None else Row(row.words[given], row.shares[given] / row.shares[given].sum())
+            clues = meanings.clues(places, part, number)
+            target = np.zeros(len(clues))
+            target[row.words] = np.sqrt(row.shares)
+            sampling = meanings.plain / 2 + np.exp(1.5 * clues[:, 0]) / np.exp(1.5 * clues[:, 0]).sum() / 2
+            drawn = rng.choice(len(clues), CANDIDATES, p=sampling / sampling.sum())
+            drawn[: len(row.words)] = row.words
+            correction = -np.log(CANDIDATES * sampling[drawn])
+            correction[np.isin(drawn, row.words)] = -50
+            correction[: len(row.words)] = 0
+            shares = np.where(np.arange(CANDIDATES) < len(row.words), target[drawn], 0)
+            left_out = np.isin(drawn, [*places, *(part.words if part else ())])
+            correction[left_out], shares[left_out] = -50, 0
+            if shares.any():
+                yield clues[drawn], correction, shares / shares.sum()
+
+
+def _scorer(meanings: Meanings, piles: list[Pile], use_rows: bool) -> Callable[[Mixture], float]:
+    guessed, listed = {}, {}
+    for card in {card for cards, _ in piles for card in cards}:
+        number = meanings.row_number(card)
+        row = meanings.row(number) if use_rows and number is not None else None
+        guessed[card] = listed[card] = meanings.guess(meanings.places_of(card), row, number)
+        guessed[card][meanings.places_of(card)] = 1e-9
+        guessed[card] /= guessed[card].sum()
+        if row:
+            listed[card] = np.bincount(row.words, row.shares, len(meanings.words)).astype(np.float32)
+
+    def score(mixture: Mixture) -> float:
+        logs = []
+        for cards, answers in piles:
+            by_card = [float(mixture.listed) * (listed[card] - guessed[card]) + guessed[card] for card in cards]
+            chances = (1 - SHARE_ON_CARDS - SHARE_UNRELATED) * combine(by_card, meanings.plain, mixture)
+            places = _answer_places(meanings, answers)
+            logs += list(np.log(chances[places] + SHARE_UNRELATED * meanings.plain[places]))
+        return float(np.mean(logs))
+
+    return score
+
+
+def _answer_places(meanings: Meanings, answers: list[str]) -> list[int]:
+    known = [places for places in map(meanings.places_of, answers) if len(places) == 1]
+    return [place for (place,) in known]
