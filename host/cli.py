@@ -108,9 +108,9 @@ def _judge(options: argparse.Namespace) -> int:
     from host.judge import judge_batch, judge_one
 
     if options.batch:
-        return judge_batch(options.batch, paths.models_dir(), _settings(options))
+        return judge_batch(options.batch, _settings(options))
     words, cards = _items(options.words), _items(options.cards)
-    return judge_one(words, options.audio, cards, options.players, paths.models_dir(), _settings(options))
+    return judge_one(words, options.audio, cards, options.players, _settings(options))
 
 
 def _items(given: list[str]) -> list[str]:
