@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from audio import ctc
-from audio.files import RATE, Samples
+from audio.files import Samples
 from audio.phones import FRAME, FRAMES_PER_SECOND, PhoneRecogniser
 from audio.recognisers import Expected, Spot
 

@@ -56,7 +56,7 @@ class Vosk:
         phrases = tuple(f"{expected.wake_word} {phrase}".strip() for phrase in expected.phrases)
         heard = " ".join(word["word"] for word in self._words(samples, phrases))
         # A grammar is only pairs of words, so what comes back may be none of its phrases.
-        return VoskOpinion((expected.phrases[phrases.index(heard)],) if heard in phrases else ())
+        return VoskOpinion((expected.phrases[phrases.index(heard)],) if heard and heard in phrases else ())
 
     def spot(self, samples: Samples, word: str) -> Spot | None:
         found, wanted = self._words(samples, (word,)), word.split()

@@ -34,7 +34,7 @@ class Whisper:
         self._suppressed = [-1] + [
             token
             for token in range(*self._special("endoftext"))
-            if re.search(r"[0-9!?&]|\.\.|--", self._tokenizer.id_to_token(token))
+            if re.search(r"[0-9!?&]|\.\.|--", self._tokenizer.id_to_token(token) or "")
         ]
 
     def listen(self, samples: Samples, expected: Expected) -> "WhisperOpinion":
@@ -84,7 +84,7 @@ class Whisper:
         return self._special("startofprev") + self.tokens(_written(", ".join(hints)))[:MOST_HINT_TOKENS] + self._start
 
     def _special(self, *names: str) -> list[int]:
-        return [self._tokenizer.token_to_id(f"<|{name}|>") for name in names]
+        return list(self._tokenizer.encode("".join(f"<|{name}|>" for name in names), add_special_tokens=False).ids)
 
 
 class WhisperOpinion:

@@ -1,0 +1,62 @@
+"""A web server on the loopback interface that can misbehave as real ones do."""
+
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from audio.download import RemoteFile
+
+
+class FileServer:
+    def __init__(self):
+        self.files = {}
+        self.requests = []  # (name, first byte asked for)
+        self.most_bytes = []  # for the next responses: how much is sent before the connection drops
+        self.ranges = True
+        self.silent = False
+        self._stopping = threading.Event()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._stopping.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+    def url(self, name):
+        return f"http://127.0.0.1:{self._server.server_port}/{name}"
+
+    def offer(self, name, content, patience=5.0):
+        self.files[name] = content
+        return RemoteFile(self.url(name), hashlib.sha256(content).hexdigest(), patience)
+
+    def _handler(self):
+        server = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                name = self.path[1:]
+                start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+                server.requests.append((name, start))
+                if server.silent:
+                    server._stopping.wait()
+                elif name not in server.files:
+                    self.send_error(404)
+                elif server.ranges and start >= len(server.files[name]) > 0:
+                    self.send_error(416)
+                else:
+                    self._send(server.files[name], start if server.ranges else 0)
+
+            def _send(self, content, start):
+                self.send_response(206 if start else 200)
+                self.send_header("Content-Length", str(len(content) - start))
+                self.end_headers()
+                self.wfile.write(content[start:][: server.most_bytes.pop(0) if server.most_bytes else None])
+
+            def log_message(self, *_):
+                pass
+
+        return Handler
