@@ -30,7 +30,6 @@ class SpeechDetector:
     MOST_GAIN, TARGET_PEAK, PEAK_DECAY = 16.0, 0.3, 0.99
 
     def __init__(self) -> None:
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(str(SILERO), options, providers=["CPUExecutionProvider"])

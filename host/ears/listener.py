@@ -43,11 +43,10 @@ class Ears:
 
     def __init__(self, models_dir: Path, settings: Settings) -> None:
         self.settings = settings
-        self._models_dir = models_dir
         self._whisper = Whisper(whisper_path(models_dir))
         self._spotter = Spotter(pronunciations) if PHONES else None
         self._extras = _optional_recognisers(models_dir, settings)
-        self._referee = (settings.caution, Referee(models_dir, settings.caution))
+        self._referee = Referee(settings.caution)
         self.reset()
 
     def reset(self) -> None:
@@ -140,9 +139,8 @@ class Ears:
         if heard:
             self._endpointer.cut()
             return [heard]
-        if self._referee[0] != self.settings.caution:
-            self._referee = (self.settings.caution, Referee(self._models_dir, self.settings.caution))
-        ruling = window.rule(self._referee[1], self._tape, current, self._seats)
+        self._referee.caution = self.settings.caution
+        ruling = window.rule(self._referee, self._tape, current, self._seats)
         if ruling is None:
             return []
         self._window = None
