@@ -34,8 +34,8 @@ class OwnVoice:
             self._sentences.append(_Sentence(text, t, 1e6 if resumed else pace))
 
     def falls_silent(self, t: float) -> float:
-        """When the sentence that sounds at `t` ends: `t` if there is none, infinity if it goes on."""
-        return next((one.ended for one in reversed(self._sentences) if one.began <= t < one.ended), t)
+        """When the sentence that sounds from `t` ends: `t` if there is none, infinity if it goes on."""
+        return next((one.ended for one in reversed(self._sentences) if one.began <= t + 0.1 < one.ended), t)
 
     def last_sound(self, before: float) -> float:
         """When the host was last audible."""

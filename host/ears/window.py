@@ -67,7 +67,8 @@ class AnswerWindow:
             return None
         clips = [tape.between(span.began, span.ended)[:, self._channels(tape)] for span in spans]
         known = [clip[:, self._channels(tape)] for clip in seats.clips(self.listen.seats, tape)]
-        count_ends = max(0.0, self.count_ends - spans[0].began) if self.count_ends > self.opened else 0.0
+        holds_count = len(spans) == 1 and self.count_ends > self.opened
+        count_ends = self.count_ends - spans[0].began if holds_count else 0.0
         ruling = referee.rule(clips, self._question, seats=known, count_ends=count_ends)
         if ruling.doubt == "silence" and tape.now < self.count_ends + SILENCE:
             self._dismissed = tape.now  # a cough or a chair: the words may still come
