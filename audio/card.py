@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass
 
 from audio.child import Child, ChildError
-from audio.devices import DeviceError
+from audio.devices import Device, DeviceError
 from audio.files import Samples
 
 STALL_SECONDS = 2.0  # without sound from an open device, after which it counts as lost
@@ -20,7 +20,7 @@ OPENING_SECONDS = 15.0
 class Request:
     microphone: str = ""
     speaker: str = ""
-    least_channels: int = 1
+    seat_channels: tuple[int, ...] = ()  # from 1; the microphone is opened with enough channels for them
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,21 @@ class Captured:
 class Lost:
     reason: str  # one line, with the mend
     can_speak: bool = False
+
+
+def survey() -> list[Device]:
+    """The devices that are plugged in."""
+    child = Child("audio.streams")
+    child.send("survey")
+    try:
+        devices: list[Device] | DeviceError = child.receive(OPENING_SECONDS)
+    except ChildError:
+        raise DeviceError("The sound system does not answer. Plug the device in again, or restart.") from None
+    finally:
+        child.end()
+    if isinstance(devices, DeviceError):
+        raise devices
+    return devices
 
 
 class Card:

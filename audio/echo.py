@@ -1,12 +1,13 @@
 """Takes the host's own voice out of what the microphones hear.
 
 WebRTC's canceller is good at telling whether anyone but the host is speaking, but it chops up whoever does, even
-where there is no echo. So it serves only as the detector. What is passed on comes from a linear model of the path
+where there is no echo. So it serves only as a detector. What is passed on comes from a linear model of the path
 from the speaker to each microphone: subtracting the modelled echo leaves the players untouched. While no player
 speaks, one gain for all channels turns the model's error down to the room's noise, so the differences between the
 channels, which give direction, survive. While the host is silent the sound passes through unchanged.
 """
 
+import math
 from collections import deque
 
 import numpy as np
@@ -24,6 +25,7 @@ _TINY = 1e-10
 class EchoCanceller:
     def __init__(self, channels: int) -> None:
         self._path = _EchoPath(channels)
+        self._leak = _Leak()
         self._gate = _Gate()
         self._silent_blocks = SPAN + 1
 
@@ -33,7 +35,12 @@ class EchoCanceller:
         if self._silent_blocks > SPAN + 1:
             self._gate.rest(heard)
             return heard
-        return self._gate.apply(self._path.subtract(heard, played), heard, played)
+        left = self._path.subtract(heard, played, self._leak.share)
+        if self._path.is_wrong():
+            self._path.start_again()
+            self._leak.forget()
+        self._leak.note(_power(left), _power(played))
+        return self._gate.apply(left, heard, played, self._leak.loudest)
 
 
 class _EchoPath:
@@ -51,17 +58,27 @@ class _EchoPath:
         self._heard_level = self._left_level = 0.0
         self._turn = 0
 
-    def subtract(self, heard: Samples, played: Samples) -> Samples:
+    def subtract(self, heard: Samples, played: Samples, leak: float) -> Samples:
         self._played[1:] = self._played[:-1]
         self._played[0] = np.fft.rfft(np.concatenate([self._last_played, played]))
         self._last_played = played
         echo = np.fft.irfft((self._filter * self._played).sum(axis=1))[:, BLOCK:].T
         left: Samples = (heard - echo).astype(np.float32)
-        self._learn(np.fft.rfft(np.concatenate([np.zeros_like(left), left]).T))
-        self._notice_change(heard, left)
+        self._learn(np.fft.rfft(np.concatenate([np.zeros_like(left), left]).T), leak)
+        self._heard_level += 0.04 * (_power(heard) - self._heard_level)
+        self._left_level += 0.04 * (_power(left) - self._left_level)
         return left
 
-    def _learn(self, error: NDArray[np.complexfloating]) -> None:
+    def is_wrong(self) -> bool:
+        """Subtracting makes the sound louder only where the path has changed."""
+        return self._left_level > 1.3 * self._heard_level
+
+    def start_again(self) -> None:
+        self._doubt = np.maximum(self._doubt, (np.abs(self._filter) ** 2).max(axis=(0, 1)) / 4)
+        self._filter *= 0.3
+        self._left_level = self._heard_level
+
+    def _learn(self, error: NDArray[np.complexfloating], leak: float) -> None:
         played_power = np.abs(self._played) ** 2
         self._other_sound += 0.5 * ((np.abs(error) ** 2).mean(axis=0) - self._other_sound)
         step = self._doubt / ((self._doubt * played_power).sum(axis=0) + self._other_sound + _TINY)
@@ -72,48 +89,64 @@ class _EchoPath:
         self._filter[:, self._turn :: 4] = np.fft.rfft(taps, 2 * BLOCK)
         strength = (np.abs(self._filter) ** 2).mean(axis=0)
         self._doubt *= 1 - self.DRIFT - 0.5 * step * played_power
-        self._doubt += self.DRIFT * (strength + strength.mean(axis=1, keepdims=True) + 1e-4)
+        self._doubt += self.DRIFT * (strength + strength.mean(axis=1, keepdims=True) + 0.05 * min(leak, 1))
+        # The model cannot be further out than what it lets through. Doubting more would fit it to the players.
+        np.minimum(self._doubt, 3 * leak, out=self._doubt)
 
-    def _notice_change(self, heard: Samples, left: Samples) -> None:
-        """Subtracting makes the sound louder only where the model is wrong: then it is learnt afresh."""
-        self._heard_level += 0.04 * (_power(heard) - self._heard_level)
-        self._left_level += 0.04 * (_power(left) - self._left_level)
-        if self._left_level > 1.3 * self._heard_level:
-            self._doubt = np.maximum(self._doubt, (np.abs(self._filter) ** 2).max(axis=(0, 1)) / 4)
-            self._filter *= 0.3
-            self._left_level = self._heard_level
+
+class _Leak:
+    """How much of the speaker gets past the model: the lowest recent ratio of peaks, as then no player talked."""
+
+    WINDOW = 40  # blocks
+
+    def __init__(self) -> None:
+        self._left: deque[float] = deque(maxlen=self.WINDOW)
+        self._played: deque[float] = deque([0.0] * self.WINDOW, self.WINDOW)
+        self._shares: deque[float] = deque(maxlen=150)
+        self.share = math.inf
+
+    @property
+    def loudest(self) -> float:
+        """The most power that may now be the host's. Infinite until that is known."""
+        return self.share * max(list(self._played)[-SPAN:])
+
+    def note(self, left: float, played: float) -> None:
+        self._left.append(left)
+        self._played.append(played)
+        earlier = max(list(self._played)[: self.WINDOW // 2])  # its echo has had time to arrive
+        if earlier > max(self._played) / 2 > _TINY:
+            self._shares.append(max(self._left) / earlier)
+            self.share = min(self._shares)
+
+    def forget(self) -> None:
+        self._shares.clear()
+        self.share = math.inf
 
 
 class _Gate:
-    """Open while a player is heard: when WebRTC lets a fair share through, or the sound is too loud to be echo."""
+    """Open while a player is heard: when the sound is too loud to be echo, or WebRTC lets a fair share through."""
 
-    SHARE = 0.2
+    ABOVE_LEAK = 8.0
     ABOVE_ROOM = 6.0
-    ABOVE_ECHO = 4.0
-    HOLD = 12  # blocks that it stays open, to bridge what WebRTC chops out
-    WINDOW = 40  # blocks in which the microphones' peak is compared with the speaker's
+    SHARE = 0.2
+    HOLD = 15  # blocks that it stays open
 
     def __init__(self) -> None:
         self._detector = pywebrtc_audio.EchoCanceller(RATE, 1, 60)
-        self._left: deque[float] = deque(maxlen=100)
-        self._heard: deque[float] = deque(maxlen=self.WINDOW)
-        self._played: deque[float] = deque([0.0] * self.WINDOW, self.WINDOW)
-        self._couplings: deque[float] = deque(maxlen=150)  # the lowest is the one with no player talking
+        self._powers: deque[float] = deque(maxlen=100)
         self._passed_before = False
         self._open_for = 0
         self._gain = 1.0
 
     def rest(self, heard: Samples) -> None:
-        self._left.append(_power(heard))
-        self._played.append(0.0)
+        self._powers.append(_power(heard))
         self._gain, self._open_for = 1.0, 0
 
-    def apply(self, left: Samples, heard: Samples, played: Samples) -> Samples:
-        self._left.append(power := _power(left))
-        room = min(self._left)
-        too_loud = power > self.ABOVE_ECHO * self._loudest_echo(heard, played)
-        passed = self._passes(heard, played, room)
-        self._open_for = self.HOLD if too_loud or (passed and self._couplings) else self._open_for - 1
+    def apply(self, left: Samples, heard: Samples, played: Samples, leak: float) -> Samples:
+        self._powers.append(power := _power(left))
+        room = min(self._powers)
+        passes = self._passes(heard, played, room) and leak < math.inf  # WebRTC, too, needs a moment to learn
+        self._open_for = self.HOLD if passes or power > self.ABOVE_LEAK * leak else self._open_for - 1
         wanted = 1.0 if self._open_for > 0 else min(1.0, (2 * room / power) ** 0.5)
         ramp = np.interp(np.arange(BLOCK), (0, BLOCK // 8), (self._gain, wanted)).astype(np.float32)
         self._gain = wanted
@@ -123,17 +156,8 @@ class _Gate:
         """Whether WebRTC has let sound through in this block and the last. Its own leaks are shorter."""
         passed = _power(self._detector.process(np.clip(heard.mean(axis=1), -1, 1), played))
         before = self._passed_before
-        self._passed_before = passed > max(self.SHARE * max(list(self._left)[-2:]), self.ABOVE_ROOM * room)
+        self._passed_before = passed > max(self.SHARE * max(list(self._powers)[-2:]), self.ABOVE_ROOM * room)
         return before and self._passed_before
-
-    def _loudest_echo(self, heard: Samples, played: Samples) -> float:
-        self._heard.append(_power(heard))
-        self._played.append(_power(played))
-        recent = list(self._played)
-        earlier = max(recent[: self.WINDOW // 2])  # its echo has had time to arrive
-        if earlier > max(recent) / 2 > _TINY:
-            self._couplings.append(max(self._heard) / earlier)
-        return min(self._couplings, default=np.inf) * max(recent[-SPAN:])
 
 
 def _power(samples: Samples) -> float:

@@ -25,7 +25,7 @@ DELIVERY = 2 * BLOCK
 _HISS = np.random.default_rng(0).choice(np.float32([-1, 1]) / 2**15, RATE)
 
 
-def portaudio() -> Any:
+def _portaudio() -> Any:
     try:
         import sounddevice
     except OSError:
@@ -35,7 +35,7 @@ def portaudio() -> Any:
 
 def list_devices() -> list[Device]:
     """What is plugged in now. No stream may be open: PortAudio looks only when it starts."""
-    library = portaudio()
+    library = _portaudio()
     library._terminate()
     library._initialize()
     roles: tuple[Role, Role] = ("microphone", "speaker")
@@ -68,7 +68,7 @@ class _Stream:
         raise DeviceError(f'The {role} "{found[0].label}" is busy or will not open. Close other programs that use it.')
 
     def _open(self, device: Device, role: Role) -> bool:
-        library = portaudio()
+        library = _portaudio()
         recording = role == "microphone"
         rates = (self.rate, RATE, self.channels) if recording else (RATE, self.rate, 1)
         resampler = soxr.ResampleStream(*rates, quality="MQ")
@@ -177,14 +177,14 @@ def _try_devices(request: Request, mixer: Mixer, parent: Parent) -> None:
     try:
         devices = list_devices()
         speaker = Output(devices, request.speaker, mixer.pull)
-    except (DeviceError, portaudio().PortAudioError) as error:
+    except (DeviceError, _portaudio().PortAudioError) as error:
         parent.send(Lost(str(error)))
         time.sleep(1)
         mixer.clear()
         return
     with closing(speaker):
         try:
-            microphone = Input(devices, request.microphone, request.least_channels)
+            microphone = Input(devices, request.microphone, max(request.seat_channels, default=1))
         except DeviceError as error:
             parent.send(Lost(str(error), can_speak=True))
             for _ in range(3):
@@ -198,15 +198,16 @@ def _try_devices(request: Request, mixer: Mixer, parent: Parent) -> None:
 
 
 def serve(parent: Parent) -> None:
+    """Keep the requested devices open or, with no request, list them."""
     request, mixer = parent.receive(), Mixer()
     threading.Thread(target=_obey, args=(parent, mixer), daemon=True).start()
     try:
-        portaudio()
+        _portaudio()
+        while isinstance(request, Request):
+            _try_devices(request, mixer, parent)
+        parent.send(list_devices())
     except DeviceError as error:
         parent.send(error)
-        return
-    while True:
-        _try_devices(request, mixer, parent)
 
 
 if __name__ == "__main__":

@@ -47,9 +47,9 @@ def choose_engines(choice: str, models_dir: Path) -> list[Engine]:
 class Voice:
     """Renders in a child process, which is replaced if it hangs or dies. One thread renders; any may look up."""
 
-    def __init__(self, engines: list[Engine], patience: float = 30.0) -> None:
+    def __init__(self, engines: list[Engine]) -> None:
         self._engines = list(engines)
-        self._patience = patience
+        self.patience = 30.0  # seconds for one piece
         self._cache: OrderedDict[tuple[str, float], Samples] = OrderedDict()
         self._cache_lock = threading.Lock()
         self._closed = False
@@ -92,7 +92,7 @@ class Voice:
         while True:
             self._child.send((text, pace))
             try:
-                reply = self._child.receive(self._patience)
+                reply = self._child.receive(self.patience)
             except ChildError as error:
                 reply = str(error)
             if not isinstance(reply, str):

@@ -65,7 +65,7 @@ def play_live(
 
 
 def request_for(settings: Settings) -> Request:
-    return Request(settings.microphone, settings.speaker, max(settings.seat_channels, default=1))
+    return Request(settings.microphone, settings.speaker, settings.seat_channels)
 
 
 class LiveHost:

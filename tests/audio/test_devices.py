@@ -1,0 +1,56 @@
+import pytest
+
+from audio.devices import Device, DeviceError, candidates, formats
+
+
+def plugged_in(*cards, default=True):
+    """Devices as PortAudio lists them on a Raspberry Pi, numbered in this order."""
+    devices = [Device(n, f"{name} (hw:{n},0)", ins, outs, 48_000) for n, (name, ins, outs) in enumerate(cards)]
+    return [*devices, Device(len(cards), "default", 32, 32, 44_100, ("microphone", "speaker"))] if default else devices
+
+
+HDMI, JACK = ("vc4-hdmi-0: MAI PCM i2s-hifi-0", 0, 2), ("bcm2835 Headphones: -", 0, 8)
+WEBCAM, SPEAKERPHONE = ("C270 HD WEBCAM: USB Audio", 1, 0), ("Jabra SPEAK 410 USB: Audio", 1, 2)
+
+
+def chosen(devices, name=""):
+    return [candidates(devices, role, name)[0].label for role in ("microphone", "speaker")]
+
+
+def test_a_usb_device_with_both_is_preferred():
+    assert chosen(plugged_in(HDMI, JACK, WEBCAM, SPEAKERPHONE)) == [SPEAKERPHONE[0]] * 2
+
+
+def test_then_the_systems_choice():
+    assert chosen(plugged_in(HDMI, JACK, WEBCAM)) == ["default"] * 2
+
+
+def test_then_any_card_but_a_screens_last():
+    assert chosen(plugged_in(HDMI, JACK, WEBCAM, default=False)) == [WEBCAM[0], JACK[0]]
+
+
+@pytest.mark.parametrize("name", ["jabra", SPEAKERPHONE[0], f"{SPEAKERPHONE[0]} (hw:7,0)"])
+def test_a_name_finds_its_device_when_card_numbers_change(name):
+    assert chosen(plugged_in(SPEAKERPHONE, JACK), name) == [SPEAKERPHONE[0]] * 2
+    assert chosen(plugged_in(HDMI, WEBCAM, JACK, SPEAKERPHONE), name) == [SPEAKERPHONE[0]] * 2
+
+
+def test_a_whole_name_beats_a_part_of_one():
+    assert chosen([Device(9, "sysdefault", 2, 2, 48_000), *plugged_in()], "Default") == ["default"] * 2
+
+
+def test_a_wrong_name_lists_the_choices():
+    with pytest.raises(DeviceError, match=r'"yeti" is absent or busy.*"C270 HD WEBCAM: USB Audio", "default"$'):
+        candidates(plugged_in(JACK, WEBCAM), "microphone", "yeti")
+
+
+def test_no_microphone_offers_typing():
+    with pytest.raises(DeviceError, match=r"No microphone.*play --text"):
+        candidates(plugged_in(JACK, default=False), "microphone", "")
+
+
+def test_every_real_channel_is_wanted_but_not_a_sound_servers_thirty_two():
+    array, server = plugged_in(("ReSpeaker 4 Mic Array: USB Audio", 6, 2))
+    assert formats(array, "microphone")[:2] == [(16_000, 6), (48_000, 6)]
+    assert formats(server, "microphone")[0] == (16_000, 1)
+    assert formats(server, "microphone", least_channels=4)[0] == (16_000, 4)
