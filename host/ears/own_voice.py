@@ -1,7 +1,9 @@
 """Keeps the host from taking what the echo canceller lets through of its own voice for a player's."""
 
 import math
+import re
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz
@@ -46,18 +48,17 @@ class OwnVoice:
         """Whether the host was audible for half of that time or more."""
         return self.last_sound(ended) >= (began + ended) / 2
 
-    def said(self, text: str, began: float, ended: float) -> bool:
-        """Whether the host may then have said something that sounds like `text`."""
+    def words(self, began: float, ended: float) -> list[str]:
+        """What the host may have said in that time, if it was audible for much of it."""
         if not self.overlaps(began, ended):
-            return False
-        own = [
-            sound
-            for one in self._sentences
-            if one.began < ended and one.ended + ECHO_SECONDS > began
-            for sound in _sounds(_reached(one, ended))
-        ]
-        heard = _sounds(text)
-        return (fuzz.partial_ratio if len(heard) < len(own) else fuzz.ratio)(heard, own) >= ALIKE
+            return []
+        sounding = (one for one in self._sentences if one.began < ended and one.ended + ECHO_SECONDS > began)
+        return [word for one in sounding for word in _words(_reached(one, ended))]
+
+    def said(self, text: str, began: float, ended: float) -> bool:
+        """Whether any of that sounds like `text`."""
+        own, heard = _sounds(self.words(began, ended)), _sounds(dict.fromkeys(_words(text)))
+        return bool(own) and (fuzz.partial_ratio if len(heard) < len(own) else fuzz.ratio)(heard, own) >= ALIKE
 
 
 def _reached(sentence: _Sentence, t: float) -> str:
@@ -66,5 +67,9 @@ def _reached(sentence: _Sentence, t: float) -> str:
     return sentence.text[:letters] + sentence.text[letters:].partition(" ")[0]
 
 
-def _sounds(text: str) -> list[str]:
-    return [sound for word in text.split() for phones in pronunciations(word)[:1] for sound in phones]
+def _words(text: str) -> list[str]:
+    return re.findall(r"[\w']+", text.lower())
+
+
+def _sounds(words: Iterable[str]) -> list[str]:
+    return [sound for word in words for phones in pronunciations(word)[:1] for sound in phones]

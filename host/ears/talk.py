@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from audio.speech import Stretch
 from audio.tape import Tape
-from grammars.commands import MOMENTS, phrases
+from grammars.commands import MOMENTS, phrases, understand
 from host.ears.meaning import Interpreter, Reading
 from host.ears.own_voice import OwnVoice
 from host.ears.wake import Call
@@ -28,6 +28,7 @@ class _Turn:
     woke: bool = False
     suspect: bool = False  # the wake word may have been the host's own
     reading: Reading | None = None
+    ended: float = math.inf  # of what was read
     due: float = math.inf  # when the reading is passed on, unless more is said
 
 
@@ -114,7 +115,8 @@ class Talk:
         if turn.reading and turn.reading.intents and not (reading and reading.intents):
             turn.due = stretch.ended  # what followed was other talk
         elif reading:
-            turn.reading, turn.due = reading, stretch.ended + self._patience(reading, turn)
+            turn.reading, turn.ended = reading, stretch.ended
+            turn.due = stretch.ended + self._patience(reading, turn)
         self._turn = turn if turn.reading else None
 
     def _patience(self, reading: Reading, turn: _Turn) -> float:
@@ -147,15 +149,18 @@ class Talk:
             reading = self._interpreter.read(
                 self._tape.mono(began - MARGIN, stretch.ended + MARGIN), listen, woke=False
             )
-            if reading.likely and not self._may_be_own(reading, began, stretch.ended):
+            over_host = self._own_voice.overlaps(began, stretch.ended)
+            if reading.likely and not (over_host and self._may_be_own(reading, began, stretch.ended, woke=False)):
                 return reading
         return None
 
-    def _may_be_own(self, reading: Reading, began: float, ended: float) -> bool:
-        """Over the host's voice, only a sure phrase counts, and only one that the host did not say."""
-        if not self._own_voice.overlaps(began, ended):
-            return False
-        return not reading.sure or reading.is_open or self._own_voice.said(reading.text, began, ended)
+    def _may_be_own(self, reading: Reading, began: float, ended: float, *, woke: bool) -> bool:
+        """Over the host's voice, only a sure phrase counts, and only one unlike the host's words in sound and sense."""
+        if not reading.sure or reading.is_open or self._own_voice.said(reading.text, began, ended):
+            return True
+        words = self._own_voice.words(began, ended)
+        runs = (" ".join(words[first : first + size]) for size in (1, 2, 3) for first in range(len(words)))
+        return any(tuple(understand(run, self._listen.moment, woke=woke)) == reading.intents for run in runs)
 
     def _close(self) -> Heard | None:
         turn, self._turn = self._turn, None
@@ -170,8 +175,7 @@ class Talk:
         if call and call.word != self.wake_word:
             return any(intent.name == "reset_wake_word" for intent in reading.intents)
         if turn.suspect:
-            own = self._own_voice.said(reading.text, turn.began, min(turn.due, self._tape.now))
-            return reading.sure and not reading.is_open and not own
+            return not self._may_be_own(reading, turn.began, turn.ended, woke=True)
         if reading.likely:
             return True
         # Words that make no sense get an answer only if they were plainly addressed, and not during a round.
