@@ -61,7 +61,8 @@ def understand(text: str, moment: str, *, woke: bool, names: Collection[str] = (
         return []
     question = asked or is_question(heard.words)
     if question and (topics := topics_of(heard)):
-        return [Intent("rule", {"topics": topics})]
+        number = next((int(word) for word in heard.words if word.isdecimal()), None)
+        return [Intent("rule", {"topics": topics, "number": number})]
     if best and _can_pick_out(best, question):
         return list(best.intents)
     return [Intent("rule", {"topics": ()})] if question and len(heard.words) > 2 else []

@@ -31,7 +31,7 @@ def is_question(words: tuple[str, ...]) -> bool:
 
 def topics_of(heard: Utterance) -> tuple[str, ...]:
     """The topics that a question touches, best first: the more of its words that the cues explain, the better."""
-    scores = {}
+    scores: dict[str, float] = {}
     for topic in _topics():
         for way in topic.cues:
             lengths = []

@@ -1,0 +1,59 @@
+"""What the host says. lines.toml explains its notation."""
+
+import re
+import string
+from collections.abc import Sequence
+from typing import Any
+
+from grammars.data import load
+from grammars.tokens import spell_number
+
+
+class _Speller(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, tuple | list):
+            return _listed([self.format_field(item, "") for item in value], format_spec or "and")
+        if not isinstance(value, int):
+            return str(value)
+        one, _, many = format_spec.partition("/")
+        return f"{spell_number(value)} {one if value == 1 else many or (one and one + 's')}".strip()
+
+
+def entry(key: str) -> Any:
+    found: Any = load("lines")
+    for part in key.split("."):
+        found = found[part]
+    return found
+
+
+def shortens(key: str) -> bool:
+    """Whether the line has a fuller form for a table that has not heard it."""
+    return isinstance(entry(key), dict)
+
+
+def line(key: str, /, *, turn: int = 0, heard: bool = True, **fields: object) -> str:
+    """The line, or part of one. Of several wordings, `turn` picks in rotation."""
+    wordings = entry(key)
+    if isinstance(wordings, dict):
+        wordings = wordings["then" if heard else "first"]
+    return fill(wordings if isinstance(wordings, str) else wordings[turn % len(wordings)], **fields)
+
+
+def fill(template: str, /, **fields: object) -> str:
+    return _Speller().format(template, **fields)
+
+
+def as_sentences(text: str) -> str:
+    return re.sub(r"(^|[.!?] )([a-z])", lambda found: found[1] + found[2].upper(), " ".join(text.split()))
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(max(1, round(seconds)), 60)
+    key = "seconds" if not minutes else "both" if rest else "minutes"
+    return line(f"duration.{key}", minutes=minutes, seconds=rest)
+
+
+def _listed(items: Sequence[str], joiner: str) -> str:
+    if joiner == "," or len(items) < 2:
+        return ", ".join(items)
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}"

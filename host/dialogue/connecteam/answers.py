@@ -1,0 +1,202 @@
+"""The count, and what follows "three": from the referee's ruling, or the table's own word, to a verdict."""
+
+from dataclasses import replace
+
+from engine.connecteam import moves
+from engine.connecteam.game import Pile
+from engine.connecteam.tally import helpers, tally
+from engine.table import require
+from grammars.commands import Intent
+from grammars.lines import entry
+from grammars.words import fault, normalise, same_word
+from host.dialogue.connecteam import no_box, piles, standing, verdicts
+from host.dialogue.connecteam.verdicts import Call
+from host.dialogue.naming import player
+from host.dialogue.scene import Scene
+from host.dialogue.state import Query
+from host.messages import Count, Foul, Question, Ruling
+from host.referee.typed import rule_on_words
+
+
+def speakers(scene: Scene) -> tuple[int, ...]:
+    game = scene.connecteam
+    return (1,) if game.dealing == "partner" else (*game.pair, *filter(None, [game.helper]))
+
+
+def question(scene: Scene) -> Question:
+    game = scene.connecteam
+    return Question(game.pile.cards if game.pile else (), len(speakers(scene)), game.rules.theme_bands is not None)
+
+
+def count(scene: Scene) -> None:
+    if scene.state.settings.one_at_a_time and len(seats := speakers(scene)) > 1:
+        scene.say("connecteam.in_turn", players=[player(scene, seat) for seat in seats])
+    scene.outputs.append(Count(tuple(entry("count.up"))))
+    scene.set_flow(counting=True)
+    scene.cue = False
+
+
+def ready(scene: Scene, intent: Intent, _: None = None) -> None:
+    game = scene.connecteam
+    require(not game.over, "game_over")
+    if game.piles is None:
+        piles.ask_pile_count(scene)
+    elif game.dealt and not game.pile:
+        no_box.deal_next(scene)
+    else:
+        if scene.cue and game.pile and game.pile.cards:  # read out in the same breath
+            scene.say("connecteam.pile", size=game.pile.size, cards=game.pile.cards)
+        scene.update(moves.choose_pile(game, game.pile or Pile()))
+        count(scene)
+
+
+def hold(scene: Scene, _: Intent) -> None:
+    scene.set_flow(held=True)
+    scene.say("connecteam.holding")
+
+
+def no(scene: Scene, intent: Intent) -> None:
+    """ "No" or "wrong": to the read-back if there has just been one, or else to the last verdict."""
+    game = scene.connecteam
+    if game.pile and game.pile.cards and not game.dealt:
+        piles.misheard(scene)
+    elif game.pile:
+        hold(scene, intent)
+    elif intent.name == "wrong" or scene.state.just_ruled:
+        verdicts.ask_point(scene)
+    else:
+        scene.say("manners.fine")
+
+
+def answered(scene: Scene, ruling: Ruling) -> None:
+    game = scene.connecteam
+    require(not game.over, "game_over")
+    if game.piles is None:
+        piles.ask_pile_count(scene)
+        return
+    require(game.pile or not game.dealt, "no_dealt_pile")
+    require(len(ruling.words) <= 3, "too_many_words")
+    scene.update(moves.choose_pile(game, game.pile or Pile()))
+    scene.set_flow(counting=False, counted=True, held=True)
+    if ruling.doubt == "silence":
+        scene.ask(_COUNT_AGAIN, "verdict.count_again")
+    elif game.dealing == "partner":
+        _against_host(scene, ruling)
+    elif ruling.verdict == "unsure":
+        _ask_the_table(scene, ruling)
+    else:
+        call = Call(ruling.verdict, ruling.words, agreed_word(ruling.words), ruling.unanimous, ruling.foul)
+        if len(ruling.words) == 3 and not game.helper:
+            require(helpers(game), "nobody_can_help")
+            scene.update(moves.offer_help(scene.connecteam, helpers(game)[0]))
+            call = replace(call, possible_helpers=helpers(game))
+        verdicts.give(scene, call)
+
+
+def agreed_word(words: tuple[str, ...]) -> str:
+    return next((word for at, word in enumerate(words) if any(same_word(word, other) for other in words[at + 1 :])), "")
+
+
+def _against_host(scene: Scene, ruling: Ruling) -> None:
+    assert scene.connecteam.pile
+    own = scene.connecteam.pile.partner_word
+    if not ruling.words:
+        scene.ask(_SAME_WORD, "no_box.same_as_mine", about=Ruling("unsure"), word=own)
+        return
+    both = rule_on_words([ruling.words[0], own], replace(question(scene), players=2))
+    matched = both.verdict in ("match", "foul")  # the host's own word is legal, so the same word is too
+    verdicts.give(
+        scene, Call("match" if matched else "miss", (ruling.words[0], own), line=f"partner_{matched}".lower())
+    )
+
+
+def _ask_the_table(scene: Scene, ruling: Ruling) -> None:
+    game = scene.connecteam
+    if game.helper and "three_players" in tally(game).open:
+        scene.ask(_HOW_MANY_AGREED, "verdict.how_many_agreed", about=ruling)
+    else:
+        key = "any_two" if game.helper else "both_had_it" if ruling.doubt == "lone" else "same_word"
+        scene.ask(_SAME_WORD, f"verdict.{key}", about=ruling)
+
+
+def _table_says(scene: Scene, intent: Intent, ruling: Ruling) -> None:
+    agreed = intent.slots.get("value")
+    require(agreed is None or agreed <= 3, "too_many_words")
+    if (verdicts.verdict_in(intent) == "miss") if agreed is None else agreed < 2:
+        verdicts.give(scene, Call("miss"))
+        return
+    call = Call("match", unanimous=intent.slots.get("all", agreed == 3))
+    if ruling.foul:
+        scene.ask(_WHICH_WORD, "verdict.which_word", about=call)
+    else:
+        verdicts.give(scene, call)
+
+
+def _word_given(scene: Scene, intent: Intent, call: Call) -> None:
+    word, asked = normalise(intent.slots["word"]), question(scene)
+    if not 1 <= len(word.split()) <= 2:  # table talk, not the word
+        verdicts.give(scene, call)
+        return
+    call = replace(call, words=(word, word), word=word)
+    if found := fault(word, asked.cards, names_allowed=asked.names_allowed, heard=True):
+        call = replace(call, verdict="foul", foul=Foul(found.reason, found.word, found.card))
+    verdicts.give(scene, call)
+
+
+def _no_recount(scene: Scene, _: Intent, __: None) -> None:
+    scene.say("connecteam.no_recount")
+
+
+def pass_turn(scene: Scene, intent: Intent) -> None:
+    require(scene.connecteam.pile or not scene.connecteam.dealt, "no_dealt_pile")
+    _score(scene, intent, Call("miss", line="passed"))
+
+
+def scored(scene: Scene, intent: Intent) -> None:
+    """The table counted by itself. A size given in the same breath saves a question."""
+    game = scene.connecteam
+    if game.dealt and not game.pile and not game.over:
+        no_box.deal_next(scene)
+    elif scene.queue and scene.queue[0].name == "size" and game.piles is not None:
+        scene.update(moves.choose_pile(game, replace(game.pile or Pile(), size=scene.queue.popleft().slots["size"])))
+    _score(scene, intent, Call(verdicts.verdict_in(intent)))
+
+
+def _score(scene: Scene, intent: Intent, call: Call) -> None:
+    if scene.connecteam.piles is None:
+        piles.ask_pile_count(scene, then=intent)
+    else:
+        verdicts.give(scene, call)
+
+
+def told_outcome(scene: Scene, intent: Intent) -> None:
+    """ "Match" or "that was a miss" is about the pile in hand if it can be, and otherwise mends the last turn."""
+    game, verdict = scene.connecteam, verdicts.verdict_in(intent)
+    mends = bool(game.turns) and game.turns[-1].verdict != verdict
+    if intent.name == "overrule":
+        new_turn = game.pile is not None and (scene.flow.counted or not mends)
+    else:
+        new_turn = game.pile is not None or (scene.sitting.score_only and not game.over)
+    if new_turn or (not game.turns and standing.stage(scene) == "pile"):
+        scored(scene, intent)
+    else:
+        verdicts.overrule(scene, verdict, f"overruled_{verdict}")
+
+
+def size(scene: Scene, intent: Intent) -> None:
+    """With no pile in hand, "that was three cards" is about the last turn and "three cards" about the next."""
+    game = scene.connecteam
+    if game.turns and not game.pile and not game.dealt and (intent.slots.get("past") or game.over):
+        verdicts.mend_size(scene, intent)
+    else:
+        piles.set_size(scene, intent)
+
+
+_VERDICTS = ("yes", "no", "outcome", "overrule", "scored", "had_it", "pass", "all_three")
+_NEXT_TURN = ("cards", "ready", "next", "offer_help", "set_turn", "skip_player", "no_more_piles")
+_SAME_WORD = Query("same_word", dict.fromkeys(_VERDICTS, _table_says), blocks=_NEXT_TURN)
+_HOW_MANY_AGREED = Query(
+    "how_many_agreed", dict.fromkeys((*_VERDICTS, "number"), _table_says), "number", blocks=_NEXT_TURN
+)
+_WHICH_WORD = Query("word", {"word": _word_given}, "word", passed=verdicts.give, lapses=True)
+_COUNT_AGAIN = Query("count_again", {"yes": ready, "okay": ready, "ready": ready, "no": _no_recount})

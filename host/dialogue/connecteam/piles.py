@@ -1,0 +1,220 @@
+"""Before the count: objectives, the number of piles, learning a pile, and Help cards."""
+
+from dataclasses import replace
+
+from engine.connecteam import moves
+from engine.connecteam.game import Pile
+from engine.connecteam.tally import helpers, tally
+from engine.connecteam.variants import has_help_cards
+from engine.table import IllegalMove, require
+from grammars.commands import Intent
+from grammars.lines import line
+from grammars.words import closest_card, same_word, zipf
+from host.dialogue.connecteam import standing
+from host.dialogue.naming import find, player, seat_of
+from host.dialogue.scene import Scene
+from host.dialogue.state import Query
+
+MOST_MISHEARINGS = 2
+
+
+def set_objectives(scene: Scene, intent: Intent) -> None:
+    scene.update(moves.set_objectives(scene.connecteam, intent.slots["objectives"]))
+    scene.say("connecteam.objectives_set", objectives=standing.objective_names(intent.slots["objectives"]))
+    if scene.flow.briefed and "three_cards" in intent.slots["objectives"] and scene.connecteam.piles is None:
+        scene.say("connecteam.want", piles=[line("connecteam.want_large", n=1)])
+    scene.set_flow(briefed=True)
+
+
+def ask_pile_count(scene: Scene, then: Intent | None = None) -> None:
+    require(scene.connecteam.dealing == "box", "drafting")
+    scene.ask(_HOW_MANY_PILES, "connecteam.how_many_piles", about=then)
+
+
+def set_pile_count(scene: Scene, intent: Intent, then: Intent | None = None) -> None:
+    game = scene.connecteam
+    require(standing.stage(scene) != "draft", "drafting")
+    count = intent.slots.get("count", intent.slots.get("value"))
+    if intent.slots.get("left") or (intent.slots.get("more") and not game.over):
+        count += len(game.turns)
+    elif intent.slots.get("more"):
+        count += game.piles or 0
+    _recount(scene, count)
+    scene.queue.extendleft([then] if then else [])
+
+
+def one_more_pile(scene: Scene, intent: Intent) -> None:
+    game = scene.connecteam
+    require(game.piles is not None, "phase_one")
+    _recount(scene, (game.piles or 0) + (-1 if intent.slots.get("fewer") else 1))
+
+
+def no_more_piles(scene: Scene, _: Intent) -> None:
+    require(scene.connecteam.turns, "no_turn_yet")
+    require(not scene.connecteam.over, "game_over")
+    _recount(scene, len(scene.connecteam.turns))
+
+
+def _recount(scene: Scene, count: int) -> None:
+    before = scene.connecteam
+    scene.update(moves.set_piles(before, count))
+    if before.piles is None:
+        scene.say("connecteam.phase_two", piles=count)
+    elif not scene.connecteam.over:
+        scene.say("connecteam.recounted", piles=count)
+    if tally(scene.connecteam).score != tally(before).score:
+        scene.say("connecteam.last_moved", score=tally(scene.connecteam).score)
+    scene.cue = True
+
+
+def read_pile(scene: Scene, intent: Intent, _: None = None) -> None:
+    game = scene.connecteam
+    require(not game.over, "game_over")
+    require(not game.dealt, "host_deals")
+    if game.piles is None:
+        ask_pile_count(scene, then=intent)
+        return
+    cards = tuple(_known(scene, card) for card in intent.slots["cards"])
+    choose(scene, _resized(Pile(cards, len(cards)), intent.slots.get("size", len(cards))))
+
+
+def choose(scene: Scene, pile: Pile) -> None:
+    scene.update(moves.choose_pile(scene.connecteam, pile))
+    scene.set_flow(counted=False, held=False)
+    scene.emit("pile", cards=list(pile.cards), size=pile.size)
+    scene.cue = True
+
+
+def _known(scene: Scene, card: str) -> str:
+    """The table's own deck is trusted over the ear. Otherwise only what is no word at all is mended."""
+    if scene.state.settings.deck or not all(map(zipf, card.split())):
+        return closest_card(card, scene.state.deck.cards) or card
+    return card
+
+
+def _open_pile(scene: Scene) -> Pile:
+    game = scene.connecteam
+    require(not game.dealt, "host_deals")
+    if game.pile is None:
+        raise IllegalMove("no_pile")
+    return game.pile
+
+
+def _place_of(card: str, cards: tuple[str, ...]) -> int | None:
+    alike = (place for place, one in enumerate(cards, 1) if same_word(one, card))
+    return next(alike, None) or find(card, cards)
+
+
+def replace_card(scene: Scene, intent: Intent, _: None = None) -> None:
+    pile = _open_pile(scene)
+    old, new = intent.slots["old"].lower(), intent.slots["new"].lower()
+    # With no pause to go by, "not at night light" could be cut anywhere: the pile shows where.
+    words = f"{old} {new}".split()
+    cuts = [(" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words))]
+    old, new = next((cut for cut in cuts if cut[0] in pile.cards), (old, new))
+    place = _place_of(old, pile.cards)
+    require(place, "no_such_card")
+    choose(scene, replace(pile, cards=tuple(new if at == place else card for at, card in enumerate(pile.cards, 1))))
+
+
+def add_card(scene: Scene, intent: Intent, _: None = None) -> None:
+    pile = _open_pile(scene)
+    cards = (*pile.cards, *(_known(scene, card) for card in intent.slots["card"].lower().split(" and ")))
+    choose(scene, Pile(cards, max(len(cards), pile.size or 2)))
+
+
+def remove_card(scene: Scene, intent: Intent, _: None = None) -> None:
+    pile = _open_pile(scene)
+    place = _place_of(intent.slots.get("card", "").lower(), pile.cards)
+    require(place, "no_such_card")
+    cards = tuple(card for at, card in enumerate(pile.cards, 1) if at != place)
+    choose(scene, Pile(cards, len(cards)))
+
+
+def set_size(scene: Scene, intent: Intent, _: None = None) -> None:
+    game = scene.connecteam
+    require(not game.dealt, "host_deals")
+    require(game.piles is not None, "phase_one")
+    choose(scene, _resized(game.pile or Pile(), intent.slots.get("size", intent.slots.get("value"))))
+
+
+def _resized(pile: Pile, size: int) -> Pile:
+    """Too many cards means that one had an "and" in it; too few, perhaps, that a pause went unheard."""
+    require(size >= 2, "pile_too_small")
+    words = tuple(word for card in pile.cards for word in card.split())
+    if len(pile.cards) > size:
+        return Pile((*pile.cards[: size - 1], " and ".join(pile.cards[size - 1 :])), size)
+    return Pile(words if len(words) == size else pile.cards, size)
+
+
+def misheard(scene: Scene, _: Intent | None = None, __: None = None) -> None:
+    """The read-back was wrong, or the reading could not be made out."""
+    scene.set_flow(mishearings=scene.flow.mishearings + 1, held=True)
+    if scene.flow.mishearings < MOST_MISHEARINGS:
+        scene.ask(_READ_AGAIN, "connecteam.read_again")
+        return
+    scene.update(moves.choose_pile(scene.connecteam, Pile()))
+    scene.ask(_SIZE_ONLY, "connecteam.size_only")
+
+
+def say_pile(scene: Scene, _: Intent) -> None:
+    require(scene.connecteam.pile, "no_dealt_pile" if scene.connecteam.dealt else "no_pile")
+    standing.read_back(scene)
+
+
+def offer_help(scene: Scene, intent: Intent, _: None = None) -> None:
+    game = scene.connecteam
+    require(game.piles is not None, "phase_one")
+    require(has_help_cards(game.rules, game.players), "no_help_cards")
+    scene.set_flow(held=True)
+    if named := named_seat(scene, intent):
+        seat = named
+    elif game.helper:
+        seat = game.helper
+    else:
+        require(helpers(game), "nobody_can_help")
+        if len(helpers(game)) > 1:
+            scene.ask(_WHO_HELPS, "connecteam.who_helps")
+            return
+        seat = helpers(game)[0]
+    scene.update(moves.offer_help(game, seat))
+    scene.say("connecteam.helps", player=player(scene, seat))
+
+
+def named_seat(scene: Scene, intent: Intent) -> int | None:
+    who = intent.slots["who"][0] if "who" in intent.slots else intent.slots.get("value")
+    return None if who is None else seat_of(scene, who)
+
+
+def withdraw_help(scene: Scene, _: Intent) -> None:
+    scene.update(replace(scene.connecteam, helper=None))
+    scene.say("connecteam.no_helper")
+
+
+def keep_score(scene: Scene, intent: Intent) -> None:
+    scene.set(score_only=intent.slots["on"])
+    if scene.state.sitting:
+        scene.set(sitting=replace(scene.sitting, score_only=intent.slots["on"]))
+    scene.say("connecteam.score_only" if intent.slots["on"] else "connecteam.referee_again")
+
+
+def own_up(scene: Scene, _: Intent) -> None:
+    scene.update(moves.own_up(scene.connecteam))
+    scene.say("connecteam.owned_up")
+
+
+_HOW_MANY_PILES = Query("number", {"number": set_pile_count, "piles": set_pile_count}, "number")
+_SIZE_ONLY = Query("number", {"number": set_size, "size": set_size}, "number")
+_WHO_HELPS = Query("player", dict.fromkeys(("player", "number", "offer_help"), offer_help), "player")
+_READ_AGAIN = Query(
+    "mend",
+    {
+        "cards": read_pile,
+        "replace_card": replace_card,
+        "add_card": add_card,
+        "remove_card": remove_card,
+        "size": set_size,
+    },
+    "pile",
+    lapses=True,
+)

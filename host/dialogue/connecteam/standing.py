@@ -1,0 +1,223 @@
+"""Telling the table where a game of Connec'Team stands, and what comes next."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from engine.connecteam.game import Game
+from engine.connecteam.tally import Needs, can_be_won, needs, result, tally
+from engine.connecteam.variants import DRAW_PILE, HAND_SIZES, MISSION_NAMES, Objective, has_help_cards, level
+from engine.table import require
+from grammars.commands import Intent
+from grammars.lines import line
+from host import records
+from host.dialogue.naming import player
+from host.dialogue.scene import Scene
+from host.dialogue.state import Query
+
+
+def stage(scene: Scene) -> str:
+    """The moment of the grammar that the game is in."""
+    game = scene.connecteam
+    if game.over:
+        return "game_over"
+    if game.piles is None:
+        return "draft" if game.dealing == "draft" else "phase_one"
+    if game.pile:
+        return "ready"
+    return "next_pile" if game.dealt or scene.sitting.score_only else "pile"
+
+
+def objective_names(objectives: Sequence[Objective]) -> tuple[str, ...]:
+    counted = Counter(objectives).items()
+    return tuple(line(f"objective.{name}" if copies == 1 else f"objective.{name}_twice") for name, copies in counted)
+
+
+def hands(players: int) -> str:
+    key = "hands_and_draw" if players in DRAW_PILE else "hands"
+    return line(f"connecteam.{key}", cards=HAND_SIZES[players], draw=DRAW_PILE.get(players, 0))
+
+
+def opening(scene: Scene) -> None:
+    game = scene.connecteam
+    if game.rules.theme_bands:
+        scene.say("connecteam.theme", theme=game.theme)
+    if game.variant != "connecteam":
+        scene.say(f"variant.{game.variant}")
+    if game.dealing == "box":
+        helps = line("connecteam.help_cards_too") if has_help_cards(game.rules, game.players) else ""
+        scene.say("connecteam.deal", hands=hands(game.players), help_cards=helps)
+    else:
+        scene.say(f"no_box.{game.dealing}")
+    scene.set_flow(briefed=False)
+
+
+def cue(scene: Scene) -> None:
+    game = scene.connecteam
+    if not scene.flow.briefed:
+        scene.say("connecteam.objectives", objectives=objective_names(tally(game).open))
+        scene.set_flow(briefed=True)
+    match stage(scene):
+        case "phase_one":
+            _piles_wanted(scene)
+            scene.say("connecteam.phase_one", captain=player(scene, 1))
+        case "draft":
+            alone = [cards[0] for cards in game.drafted if len(cards) == 1][-3:]
+            if alone:
+                scene.say("no_box.alone", cards=alone)
+            scene.say("no_box.offer", player=player(scene, game.drafter), cards=game.offer, first=game.offer[0])
+        case "pile" | "next_pile":
+            _call_pair(scene)
+        case "ready":
+            read_back(scene)
+
+
+def read_back(scene: Scene) -> None:
+    game = scene.connecteam
+    assert game.pile
+    if game.pile.cards:
+        scene.say("connecteam.pile", size=game.pile.size, cards=game.pile.cards)
+    elif game.pile.size:
+        scene.say("connecteam.pile_size", size=game.pile.size)
+    if scene.state.settings.thinking_seconds and not scene.flow.held:
+        scene.say("connecteam.think_timed", seconds=scene.state.settings.thinking_seconds)
+    else:
+        scene.say("no_box.think" if game.dealing == "partner" else "connecteam.think")
+
+
+def _call_pair(scene: Scene) -> None:
+    game = scene.connecteam
+    if game.piles_left == 1:
+        scene.say("connecteam.last_pile")
+    elif game.piles_left == 3 and game.turns:
+        scene.say("connecteam.three_left")
+        if can_be_won(game) and (lacking := _lacking(needs(game), game)):
+            scene.say("connecteam.needs", needs=lacking)
+    if game.dealing == "partner":
+        scene.say("no_box.partner_next")
+    else:
+        key = (
+            "no_box.pair" if game.dealt else "connecteam.pair_score" if scene.sitting.score_only else "connecteam.pair"
+        )
+        scene.say(key, pair=player(scene, *game.pair), active=player(scene, game.pair[0]))
+
+
+def _piles_wanted(scene: Scene) -> None:
+    game = scene.connecteam
+    goal = game.rules.successes
+    wanted = (
+        [line("connecteam.want_large" if goal.counts(3) else "connecteam.want_small", n=goal.count)] if goal else []
+    )
+    if "three_cards" in game.objectives and not (goal and goal.counts(3)):
+        wanted.append(line("connecteam.want_large", n=1))
+    if (least := game.rules.score_needed - game.rules.objectives) > 0:
+        wanted.append(line("connecteam.want_total", n=least))
+    if wanted:
+        scene.say("connecteam.want", piles=wanted)
+
+
+def _lacking(lacking: Needs, game: Game) -> list[str]:
+    large = game.rules.successes is not None and game.rules.successes.counts(3)
+    parts = {
+        "large" if large else "small": lacking.successes,
+        "objectives": lacking.objectives,
+        "in_theme": lacking.in_theme,
+        "points": lacking.points,
+    }
+    return [line(f"need.{key}", n=count) for key, count in parts.items() if count]
+
+
+def say_progress(scene: Scene, before: Game) -> None:
+    """After a match that counted towards a Mission's own goal."""
+    game = scene.connecteam
+    if needs(game).successes < needs(before).successes and can_be_won(game) and game.piles_left not in (0, 3):
+        lacking = _lacking(Needs(0, 0, needs(game).successes, 0), game)
+        scene.say("connecteam.needs" if lacking else "connecteam.goal_met", needs=lacking)
+
+
+def say_score(scene: Scene, _: Intent | None = None) -> None:
+    game = scene.connecteam
+    key = "score_final" if game.over else "score_early" if game.piles is None else "score"
+    scene.say(f"connecteam.{key}", score=tally(game).score, left=game.piles_left)
+
+
+def say_turn(scene: Scene, _: Intent) -> None:
+    game = scene.connecteam
+    require(not game.over, "game_over")
+    if stage(scene) == "phase_one":
+        scene.say("connecteam.captain", captain=player(scene, 1))
+    elif stage(scene) == "draft":
+        cue(scene)
+    else:
+        scene.say("connecteam.turn", players=player(scene, *game.pair, *filter(None, [game.helper])))
+
+
+def say_needs(scene: Scene, _: Intent) -> None:
+    game = scene.connecteam
+    if game.rules.theme_bands:
+        scene.say("connecteam.theme_is", theme=game.theme)
+    if result(game) is not None:
+        lacking = _lacking(needs(game), game)
+        key = "cannot_win" if not can_be_won(game) else "needs" if lacking else "needs_nothing"
+        scene.say(f"connecteam.{key}", needs=lacking)
+    left = objective_names(tally(game).open)
+    scene.say("connecteam.objectives_open" if left else "connecteam.no_objectives", objectives=left)
+
+
+def say_piles_left(scene: Scene, _: Intent) -> None:
+    require(scene.connecteam.piles is not None, "phase_one")
+    scene.say("connecteam.piles_left", left=scene.connecteam.piles_left)
+
+
+def say_help_cards(scene: Scene, _: Intent) -> None:
+    game = scene.connecteam
+    require(has_help_cards(game.rules, game.players), "no_help_cards")
+    holders = tally(game).help_cards
+    scene.say("connecteam.holders" if holders else "connecteam.no_holders", players=player(scene, *holders))
+
+
+def warn_if_lost(scene: Scene) -> None:
+    game = scene.connecteam
+    lost = result(game) is not None and not can_be_won(game)
+    if lost and not scene.flow.warned and not game.over:
+        scene.say("connecteam.lost")
+    scene.set_flow(warned=lost)
+
+
+def outcome(game: Game) -> Mapping[str, object]:
+    graded = {"result": result(game)} if result(game) else {}
+    return {"game": "connecteam", "score": tally(game).score, **graded}
+
+
+def announce(scene: Scene) -> None:
+    game = scene.connecteam
+    score, graded = tally(game).score, result(game)
+    if graded != "failure" and level(score) >= 2 and not game.stopped:
+        scene.play("fanfare")
+    scene.say("connecteam.final", score=score)
+    if graded is None:
+        scene.say(f"level.{level(score)}")
+    elif graded == "failure":
+        lacking = _lacking(needs(game), game)
+        scene.say("result.lacking" if lacking else "result.failure", needs=lacking)
+    else:
+        scene.say(f"result.{graded}")
+    earlier = records.best_score(one for one in scene.state.memory.records if one.number != scene.sitting.number)
+    if earlier and score > (earlier.score or 0):
+        scene.say("records.new_best")
+    if graded in (None, "failure") or game.variant not in MISSION_NAMES.values():
+        scene.say("manners.again")
+        return
+    won = records.campaign(records.all_records(scene.state.memory, scene.sitting), scene.sitting.table)
+    if number := records.next_mission(won):
+        scene.ask(_NEXT_MISSION, "records.offer_mission", number=number)
+    else:
+        scene.say("records.campaign_done")
+
+
+def _play_next(scene: Scene, _: Intent, __: None) -> None:
+    scene.queue.appendleft(Intent("play", {"game": "mission"}))
+
+
+_NEXT_MISSION = Query(
+    "offer", {"yes": _play_next, "okay": _play_next, "no": lambda scene, *_: scene.say("manners.fine")}
+)

@@ -1,0 +1,222 @@
+"""From an utterance to the handlers of its intents, minding the open question."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from engine.connecteam.game import Game as ConnecTeam
+from engine.table import IllegalMove
+from grammars.commands import MOMENTS, Intent, understand
+from grammars.words import normalise
+from host.dialogue import listening, manners, routes, starting, teaching
+from host.dialogue.connecteam import answers, piles
+from host.dialogue.naming import UnknownName, find, player
+from host.dialogue.scene import Scene
+from host.dialogue.state import Ask
+from host.dialogue.team3 import rounds
+from host.messages import Heard, Hush, Ruling
+
+_SHORT_REPLIES = ("yes", "no", "okay", "thanks", "hello")
+
+
+def heard(scene: Scene, said: Heard) -> None:
+    moment, closed_at = listening.moment(scene), scene.state.window_closed_at
+    in_window = scene.state.listen and not scene.state.listen.wake_word_needed
+    if not (said.woke or in_window or (closed_at is not None and said.began < closed_at)):
+        return
+    if not said.text.strip():
+        if said.woke and not scene.state.asleep:
+            manners.wake_word_alone(scene)
+        return
+    scene.began = min(said.began, scene.now)
+    intents = understand(said.text, moment, woke=said.woke, names=listening.names(scene))
+    if not said.sure or not intents:
+        _not_understood(scene, said, moment)
+    elif not (scene.flow.counting and [intent.name for intent in intents] == ["ready"]):
+        _act(scene, intents, said.woke)
+
+
+def answered(scene: Scene, ruling: Ruling) -> None:
+    if scene.state.asleep or scene.flow.clock:
+        return
+
+    def rule() -> None:
+        _move_on(scene, None if teaching.practising(scene) else "answer")
+        if teaching.practising(scene):
+            teaching.practised(scene, ruling)
+        elif isinstance(scene.game, ConnecTeam):
+            answers.answered(scene, ruling)
+        else:
+            raise IllegalMove("other_game" if scene.playing else "no_game")
+
+    scene.set(just_ruled=False, reminded=False)
+    scene.set_flow(counting=False)
+    _attempt(scene, rule)
+
+
+def pass_question(scene: Scene) -> None:
+    """Close the open question, and any that follow from it, with what is assumed when there is no reply."""
+    while ask := scene.state.ask:
+        scene.set(ask=None)
+        if ask.query.passed:
+            ask.query.passed(scene, ask.about)
+
+
+def _act(scene: Scene, intents: list[Intent], woke: bool) -> None:
+    before = scene.state
+    scene.outputs.append(Hush())
+    if scene.flow.counting:
+        scene.set_flow(counting=False, held=True)
+    clock = scene.flow.clock
+    if clock and clock.deadline is not None and scene.began >= clock.deadline:
+        rounds.time_up(scene)
+    scene.queue.extend(_in_order(intents))
+    while scene.queue:
+        refusal = _attempt(scene, lambda: _take_next(scene))
+        if refusal and not woke and (isinstance(refusal, UnknownName) or refusal.reason == "not_on_offer"):
+            scene.state, scene.outputs = before, []  # table talk that only had the shape of a reply
+            return
+    ruled_now = any(getattr(output, "name", "") == "verdict" for output in scene.outputs)
+    scene.set(just_ruled=ruled_now, reminded=False)
+
+
+def _in_order(intents: list[Intent]) -> list[Intent]:
+    """House rules come first, so that a game set up in the same breath is explained with them."""
+    return sorted(intents, key=lambda intent: intent.name not in routes.HOUSE_RULES)
+
+
+def _attempt(scene: Scene, action: Callable[[], None]) -> IllegalMove | None:
+    """What the rules refuse changes nothing, and the rest of the sentence is dropped."""
+    state, outputs, cue = scene.state, list(scene.outputs), scene.cue
+    try:
+        action()
+    except IllegalMove as refusal:
+        scene.state, scene.outputs, scene.cue = state, outputs, cue
+        scene.queue.clear()
+        facts: dict[str, object] = dict(refusal.facts)
+        if "seat" in facts:
+            facts["player"] = player(scene, refusal.facts["seat"])
+        scene.say(f"refusal.{refusal.reason}", name=getattr(refusal, "name", ""), **facts)
+        return refusal
+    return None
+
+
+def _take_next(scene: Scene) -> None:
+    ask = scene.state.ask
+    if ask and ask.times and scene.queue[0].name in ask.query.replies:
+        _reply(scene, ask)
+        return
+    intent = _as_meant(scene, scene.queue.popleft())
+    if intent.name in _SHORT_REPLIES and (scene.queue or scene.outputs[1:]):
+        return  # "no, that was a match"
+    if ask and intent.name in (*ask.query.blocks, *ask.query.confirms, "yes", "no", "okay"):
+        scene.queue.clear()
+        scene.say("manners.first")
+        return
+    if _plans(scene, intent):
+        _plan(scene, intent)
+        return
+    if intent.name not in routes.ASIDES:
+        _move_on(scene, intent.name)
+    routes.handler(scene, intent)(scene, intent)
+
+
+def _as_meant(scene: Scene, intent: Intent) -> Intent:
+    """Some words are about a card or a player, as the moment has it."""
+    game = scene.game
+    if isinstance(game, ConnecTeam) and game.pile and intent.name == "leave":
+        who = str(intent.slots["who"][0])
+        return Intent("remove_card", {"card": who}) if find(who, game.pile.cards) else intent
+    if intent.name == "cards" and not (isinstance(game, ConnecTeam) and not game.over) and not scene.playing:
+        if not isinstance(game, ConnecTeam) or any(
+            find(card, listening.names(scene)) for card in intent.slots["cards"]
+        ):
+            return Intent("names", {"names": tuple(card.title() for card in intent.slots["cards"])})
+    if intent.name == "add_card" and not (isinstance(game, ConnecTeam) and game.pile) and not scene.playing:
+        return Intent("join", {"name": intent.slots["card"].title()})
+    return intent
+
+
+def _reply(scene: Scene, ask: Ask) -> None:
+    replies = [intent for intent in scene.queue if intent.name in ask.query.replies]
+    others = [intent for intent in scene.queue if intent not in replies and intent.name not in ask.query.confirms]
+    scene.queue.clear()
+    told = [intent for intent in replies if intent.name not in _SHORT_REPLIES]
+    names = {intent.name for intent in replies}
+    if {"yes", "no"} <= names or len({intent.name for intent in told}) < len(told):
+        seat = scene.game.pair[0] if isinstance(scene.game, ConnecTeam) else 1
+        scene.say("manners.conflict", player=player(scene, seat) if scene.game else scene.preview("player.one", seat=1))
+        return
+    scene.queue.extend(others)
+    if not told and any(intent.name in routes.PLANNING for intent in others) and ask.query.planning:
+        return  # "no, we are five"
+    scene.set(ask=None)
+    reply = (told or replies)[-1]
+    ask.query.replies[reply.name](scene, reply, ask.about)
+
+
+def _plans(scene: Scene, intent: Intent) -> bool:
+    if intent.name in routes.RESEATING:
+        others = any(one.name in routes.PLANNING and one.name not in routes.RESEATING for one in scene.queue)
+        return others or scene.fresh or not scene.playing or scene.state.plan is not None
+    return intent.name in routes.PLANNING
+
+
+def _plan(scene: Scene, first: Intent) -> None:
+    intents = [first, *(intent for intent in scene.queue if intent.name in routes.PLANNING)]
+    rest = [intent for intent in scene.queue if intent not in intents]
+    scene.queue.clear()
+    ask = scene.state.ask
+    offered = bool(ask and ask.query is manners.RESUME)
+    if ask and ask.query.planning:
+        scene.set(ask=None)
+    pass_question(scene)
+    for intent in sorted(intents, key=lambda intent: intent.name in routes.RESEATING):
+        routes.PLANNING[intent.name](scene, intent)
+    assert scene.state.plan
+    if offered:  # they have just heard that there is a saved game
+        scene.set(plan=replace(scene.state.plan, confirmed=True))
+    scene.queue.extend(rest)
+    starting.advance(scene)
+
+
+def _move_on(scene: Scene, step: str | None) -> None:
+    """The table has taken a step of its own: a break, a lesson and an optional question all give way to it."""
+    ask = scene.state.ask
+    if step == "undo" or (ask and ask.query.planning and step in ("cancel", "goodnight", "end_game", "resume")):
+        scene.set(ask=None, plan=None if ask and ask.query.planning else scene.state.plan)
+    pass_question(scene)
+    if scene.flow.lesson is not None and step is not None and step not in (*routes.LESSON, "take_break", "end_game"):
+        teaching.interrupt(scene)
+    if step not in ("resume", "cancel", "pause", "goodnight", "wake_up", "end_game", "take_break"):
+        scene.set_flow(on_break=False)
+
+
+def _not_understood(scene: Scene, said: Heard, moment: str) -> None:
+    game, word = scene.game, normalise(said.text)
+    scene.passing = True
+    if scene.state.asleep or (not said.woke and said.sure):
+        return
+    if not said.sure:
+        if moment in ("pile", "mend") and scene.flow.mishearings + 1 >= piles.MOST_MISHEARINGS and said.woke:
+            piles.misheard(scene)
+        elif said.woke or scene.state.ask:
+            scene.set_flow(mishearings=scene.flow.mishearings + (moment in ("pile", "mend")))
+            scene.say("manners.say_again")
+    elif MOMENTS[moment].closed:
+        if any(
+            intent.name != "rule" or intent.slots["topics"] for intent in understand(said.text, "paused", woke=True)
+        ):
+            scene.say("team3.pause_first")
+    elif (
+        isinstance(game, ConnecTeam)
+        and len(word.split()) == 1
+        and (scene.flow.counting or (moment == "ready" and game.dealing == "partner"))
+    ):
+        scene.passing = False
+        answered(scene, Ruling("unsure", (word,), doubt="lone"))
+    elif moment in ("pile", "mend") and len(word.split()) <= 2:
+        scene.say("refusal.pile_too_small")
+    else:
+        scene.say("manners.not_understood")
+        if not scene.state.ask:
+            manners.say_help(scene)

@@ -1,0 +1,98 @@
+"""Settings changed by voice."""
+
+from typing import get_args, get_type_hints
+
+from engine.table import require
+from grammars.commands import Intent
+from grammars.lines import duration
+from grammars.words import normalise, same_word
+from host.dialogue.scene import Scene
+from host.dialogue.state import Query
+from host.settings import DEFAULT_WAKE_WORD, RANGES, Settings, is_wake_word
+
+RATE_STEP = 0.1
+THINKING_SECONDS = 15
+CAUTIONS = get_args(get_type_hints(Settings)["caution"])
+
+
+def _within(key: str, value: float) -> bool:
+    return RANGES[key][0] <= value <= RANGES[key][1]
+
+
+def volume(scene: Scene, intent: Intent) -> None:
+    level = intent.slots.get("level", scene.state.settings.volume + intent.slots.get("step", 0))
+    require(_within("volume", level), "loudest" if level > 1 else "quietest")
+    scene.set_settings(volume=level)
+    scene.say("house.volume", level=level)
+
+
+def speech_rate(scene: Scene, intent: Intent) -> None:
+    rate = round(scene.state.settings.speech_rate + RATE_STEP * intent.slots["step"], 2)
+    require(_within("speech_rate", rate), "fastest" if rate > 1 else "slowest")
+    scene.set_settings(speech_rate=rate)
+    scene.say("house.faster" if intent.slots["step"] > 0 else "house.slower")
+
+
+def explanations(scene: Scene, intent: Intent) -> None:
+    scene.set_settings(explanations=intent.slots["value"])
+    if intent.slots["value"] == "full":
+        scene.remember(explained=())
+    scene.say(f"house.{intent.slots['value']}")
+
+
+def _seconds(intent: Intent, default: int = 0) -> int:
+    if not intent.slots.keys() & {"minutes", "seconds"}:
+        return default
+    return int(60 * intent.slots.get("minutes", 0) + intent.slots.get("seconds", 0))
+
+
+def round_length(scene: Scene, intent: Intent) -> None:
+    least, most = map(int, RANGES["round_seconds"])
+    require(_within("round_seconds", _seconds(intent)), "round_length", least=least, most=most // 60)
+    scene.set_settings(round_seconds=_seconds(intent))
+    scene.say("house.round_length", length=duration(_seconds(intent)))
+
+
+def timed_count(scene: Scene, intent: Intent) -> None:
+    seconds = _seconds(intent, THINKING_SECONDS if intent.slots.get("on", True) else 0)
+    require(_within("thinking_seconds", seconds), "thinking_time", most=int(RANGES["thinking_seconds"][1]) // 60)
+    scene.set_settings(thinking_seconds=seconds)
+    scene.say("house.timed_count" if seconds else "house.untimed_count", length=duration(seconds))
+
+
+def switch(scene: Scene, intent: Intent) -> None:
+    """Ticks, time calls, and one at a time. "No ticks or time calls" sets two."""
+    for key in (intent.name, *(other for other in ("ticks", "time_calls") if other in intent.slots)):
+        scene.set_settings(**{key: intent.slots["on"]})
+        scene.say(f"house.{key}_{'on' if intent.slots['on'] else 'off'}")
+
+
+def caution(scene: Scene, intent: Intent) -> None:
+    place = CAUTIONS.index(scene.state.settings.caution) + intent.slots["step"]
+    level = CAUTIONS[min(max(place, 0), len(CAUTIONS) - 1)]
+    scene.set_settings(caution=level)
+    scene.say(f"house.caution_{level}")
+
+
+def wake_word(scene: Scene, intent: Intent, first: str | None = None) -> None:
+    """A new wake word must be heard the same way twice, or the table could lose the host."""
+    if "word" not in intent.slots:
+        scene.ask(_WAKE_WORD, "house.which_wake_word")
+        return
+    word = normalise(intent.slots["word"])
+    require(is_wake_word(word), "wake_word")
+    if first is None:
+        scene.ask(_WAKE_WORD, "house.wake_word_again", about=word)
+    elif same_word(word, first):
+        scene.set_settings(wake_word=first)
+        scene.say("house.wake_word_set", default=DEFAULT_WAKE_WORD)
+    else:
+        scene.say("house.wake_word_differs", first=first, second=word)
+
+
+def reset_wake_word(scene: Scene, _: Intent) -> None:
+    scene.set_settings(wake_word=DEFAULT_WAKE_WORD)
+    scene.say("house.wake_word_reset")
+
+
+_WAKE_WORD = Query("word", {"word": wake_word, "wake_word": wake_word}, "word", lapses=True)

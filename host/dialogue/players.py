@@ -1,0 +1,100 @@
+"""Who is at the table: names, joining, leaving, swapping seats, and sitting out."""
+
+from dataclasses import replace
+
+from engine.table import require
+from grammars.commands import Intent
+from host.dialogue import games
+from host.dialogue.naming import find, player, seat_among, seat_of
+from host.dialogue.scene import Scene
+from host.dialogue.state import Plan
+from host.dialogue.team3 import standing as team3_standing
+
+
+def reseat(scene: Scene, intent: Intent) -> None:
+    """Join, leave or swap, as part of a plan for the next game."""
+    plan = scene.state.plan or Plan()
+    names = plan.names if plan.names is not None else scene.state.memory.table.names
+    scene.set(plan=replace(plan, names=_reseated(names, intent)))
+
+
+def reseat_later(scene: Scene, intent: Intent) -> None:
+    """In mid-game, whoever leaves sits out, and other changes wait for the next game."""
+    table = scene.state.memory.table
+    away = [scene.sitting.table.names[seat - 1] for seat in scene.sitting.game.away]
+    if intent.name == "join" and find(intent.slots.get("name", ""), away):
+        bring_back(scene, Intent("player_back", {"who": (intent.slots["name"],)}))
+        return
+    if intent.name == "leave":
+        skip(scene, intent)
+        if any(isinstance(who, int) for who in intent.slots["who"]) and table.names != scene.sitting.table.names:
+            return  # the seats of the next game are already numbered differently
+    else:
+        scene.say("players.next_game")
+    scene.remember(table=replace(table, names=_reseated(table.names, intent)))
+
+
+def _reseated(names: tuple[str, ...], intent: Intent) -> tuple[str, ...]:
+    require(names, "no_last_table")
+    if intent.name == "join":
+        name = intent.slots.get("name", "")
+        require(not name or name not in names, "already_playing")
+        return (*names, name)
+    seats = [seat_among(names, who) for who in intent.slots["who"]]
+    if intent.name == "leave":
+        return tuple(name for seat, name in enumerate(names, 1) if seat not in seats)
+    order = {seats[0]: seats[1], seats[1]: seats[0]}
+    return tuple(names[order.get(seat, seat) - 1] for seat in range(1, len(names) + 1))
+
+
+def name_player(scene: Scene, intent: Intent) -> None:
+    table = scene.sitting.table if scene.playing else scene.state.memory.table
+    require(table.names, "no_table")
+    require(intent.slots["who"] != (0,), "which_seat")
+    seat = seat_among(table.names, intent.slots["who"][0])
+    names = tuple(intent.slots["name"] if at == seat else name for at, name in enumerate(table.names, 1))
+    if scene.playing:
+        scene.set_table(replace(table, names=names))
+    else:
+        scene.remember(table=replace(table, names=names))
+        scene.set(plan=replace(scene.state.plan or Plan(), names=names))
+    scene.say("players.seat_named", seat=seat, name=intent.slots["name"])
+
+
+def skip(scene: Scene, intent: Intent) -> None:
+    seats = _change(scene, intent, "set_present", False)
+    scene.say("players.skipped", player=player(scene, *seats))
+    _call_again(scene)
+
+
+def bring_back(scene: Scene, intent: Intent) -> None:
+    seats = _change(scene, intent, "set_present", True)
+    scene.say("players.back", player=player(scene, *seats))
+    table = scene.sitting.table
+    if len(scene.state.memory.table.names) < len(table.names):
+        scene.remember(table=table)
+    _call_again(scene)
+
+
+def give_turn(scene: Scene, intent: Intent) -> None:
+    _change(scene, intent, "give_turn")
+    _call_again(scene)
+
+
+def _change(scene: Scene, intent: Intent, move: str, *details: object) -> list[int]:
+    game = scene.sitting.game
+    require(not game.over, "game_over")
+    seats = [seat_of(scene, who) for who in intent.slots["who"]]
+    for seat in seats:
+        game = getattr(games.moves(game), move)(game, seat, *details)
+    scene.update(game)
+    return seats
+
+
+def _call_again(scene: Scene) -> None:
+    if games.family(scene.sitting.game) == "team3":
+        team3_standing.call_roles(scene)
+    elif scene.connecteam.pile or scene.connecteam.piles is None:
+        scene.say("connecteam.turn", players=player(scene, *scene.connecteam.pair))
+    else:
+        scene.cue = True

@@ -1,0 +1,121 @@
+"""One step in the making: the state so far, and the outputs gathered."""
+
+import random
+from collections import deque
+from dataclasses import replace
+from typing import Any
+
+from engine.connecteam.game import Game as ConnecTeam
+from engine.table import IllegalMove
+from engine.team3.game import Game as Team3
+from grammars.commands import Intent
+from grammars.lines import as_sentences, line, shortens
+from host.dialogue.state import Ask, Flow, Query, State
+from host.messages import Event, Output, Play, Say, Sound
+from host.saved import Game, Sitting, Table
+
+
+class Scene:
+    def __init__(self, state: State, now: float) -> None:
+        self.state = state
+        self.now = now
+        self.began = now  # when the utterance in hand did
+        self.outputs: list[Output] = []
+        self.queue: deque[Intent] = deque()
+        self.cue = False  # end by telling the table what comes next
+        self.passing = False  # nothing said in this step is worth repeating
+
+    # The state.
+
+    def set(self, **changes: Any) -> None:
+        self.state = replace(self.state, **changes)
+
+    @property
+    def flow(self) -> Flow:
+        return self.state.flow
+
+    def set_flow(self, **changes: Any) -> None:
+        self.set(flow=replace(self.flow, **changes))
+
+    def set_settings(self, **changes: Any) -> None:
+        self.set(settings=replace(self.state.settings, **changes))
+
+    def remember(self, **changes: Any) -> None:
+        self.set(memory=replace(self.state.memory, **changes))
+
+    @property
+    def sitting(self) -> Sitting:
+        if self.state.sitting is None:
+            raise IllegalMove("no_game")
+        return self.state.sitting
+
+    @property
+    def game(self) -> Game | None:
+        return self.state.sitting.game if self.state.sitting else None
+
+    @property
+    def connecteam(self) -> ConnecTeam:
+        assert isinstance(self.game, ConnecTeam)
+        return self.game
+
+    @property
+    def team3(self) -> Team3:
+        assert isinstance(self.game, Team3)
+        return self.game
+
+    @property
+    def playing(self) -> bool:
+        return self.game is not None and not self.game.over
+
+    @property
+    def fresh(self) -> bool:
+        """A game is on, but nothing has been played."""
+        game = self.game
+        if isinstance(game, ConnecTeam):
+            return not (game.over or game.turns or game.placed)
+        return game is not None and not (game.over or game.rounds or game.attempt)
+
+    def update(self, game: Game) -> None:
+        """Make a move. What was undone before it can no longer be redone."""
+        if game != self.game:
+            self.set(sitting=replace(self.sitting, game=game), played_at=self.now)
+            self.set_flow(undone=(), just_undid=False)
+
+    def set_table(self, table: Table) -> None:
+        """Rename players or teams in the game in hand, and for the next."""
+        if self.state.memory.table == self.sitting.table:
+            self.remember(table=table)
+        self.set(sitting=replace(self.sitting, table=table))
+
+    def chance(self, *purpose: object) -> random.Random:
+        """The same seed and purpose give the same draw, whatever was said before."""
+        return random.Random(repr((self.state.seed, *purpose)))
+
+    # The outputs.
+
+    def preview(self, key: str, /, **fields: object) -> str:
+        """The line as it would be said next."""
+        heard = key in self.state.memory.explained or self.state.settings.explanations == "brief"
+        turn = self.state.times_said.get(key, 0)
+        return as_sentences(line(key, turn=turn, heard=heard, wake=self.state.settings.wake_word, **fields))
+
+    def say(self, key: str, /, **fields: object) -> None:
+        if text := self._use(key, fields):
+            self.outputs.append(Say(text))
+
+    def ask(self, query: Query, key: str, /, about: object = None, **fields: object) -> None:
+        """Open a question. It is put at the end of the step, unless the same sentence has moved past it."""
+        self.set(ask=Ask(query, self._use(key, fields), about))
+
+    def play(self, sound: Sound, *, urgent: bool = False) -> None:
+        self.outputs.append(Play(sound, urgent))
+
+    def emit(self, name: str, /, **fields: object) -> None:
+        self.outputs.append(Event(name, fields))
+
+    def _use(self, key: str, fields: dict[str, object]) -> str:
+        text = self.preview(key, **fields)
+        self.set(times_said={**self.state.times_said, key: self.state.times_said.get(key, 0) + 1})
+        if shortens(key) and key not in self.state.memory.explained:
+            self.remember(explained=(*self.state.memory.explained, key))
+        return text

@@ -1,0 +1,98 @@
+"""The round's clock: starting, pausing, its calls and ticks, and running out."""
+
+from dataclasses import replace
+
+from engine.table import require
+from engine.team3 import moves
+from grammars.commands import Intent
+from grammars.lines import duration, entry
+from host.dialogue.scene import Scene
+from host.dialogue.state import Clock, State
+from host.messages import Count, Say
+
+CALLS = (120, 60, 30)  # seconds left
+TICKS = range(1, 11)
+SAVES = range(15, 1000, 10)  # between the calls, so that waiting for the disk never delays one
+GRACE = 3.0  # how long the verdict waits for a finish that may have begun in time
+STALE = 2.0  # a call that is later than this would mislead
+
+
+def start(scene: Scene) -> None:
+    """Count in. The clock itself runs from `go`, when "build" has been said."""
+    scene.update(moves.start_round(scene.team3, scene.state.settings.round_seconds))
+    scene.outputs.append(Count(tuple(entry("count.down"))))
+    scene.set_flow(clock=Clock(), timed_out_at=None, sound_lost_at=None)
+    scene.cue = False
+
+
+def go(scene: Scene) -> None:
+    game = scene.team3
+    if scene.flow.clock == Clock() and game.attempt and not game.rules.race:
+        scene.set_flow(clock=Clock(scene.now + game.attempt.left, game.attempt.left))
+
+
+def note_time(scene: Scene, at: float) -> None:
+    """Write the clock into the game as it stood at a moment, such as when a speaker began."""
+    clock, attempt = scene.flow.clock, scene.team3.attempt
+    if clock and clock.deadline is not None and attempt:
+        scene.update(moves.set_clock(scene.team3, round(min(clock.deadline - at, attempt.length), 2)))
+
+
+def stop(scene: Scene) -> None:
+    note_time(scene, scene.began)
+    scene.set_flow(clock=None)
+
+
+def next_timer(state: State) -> float | None:
+    clock = state.flow.clock
+    if clock is None or clock.deadline is None:
+        return None
+    return clock.grace_until if clock.grace_until is not None else clock.deadline - _next_mark(clock)
+
+
+def _next_mark(clock: Clock) -> int:
+    return max((mark for mark in (*CALLS, *TICKS, *SAVES) if mark < clock.mark), default=0)
+
+
+def strike(scene: Scene, hearing: bool) -> bool:
+    """The clock has reached its next mark. True when the round is lost by it."""
+    clock, settings = scene.flow.clock, scene.state.settings
+    assert clock and clock.deadline is not None
+    if clock.grace_until is not None:
+        return True
+    mark = _next_mark(clock)
+    scene.set_flow(clock=replace(clock, mark=mark, grace_until=None if mark else scene.now + GRACE))
+    punctual = scene.now - (clock.deadline - mark) < STALE
+    if mark == 0:
+        scene.play("chime", urgent=True)
+        return not hearing
+    if mark in CALLS and settings.time_calls:
+        scene.emit("time", left=mark)
+        scene.outputs += [Say(scene.preview(f"team3.call_{mark}"), urgent=True)] if punctual else []
+    elif mark in TICKS and settings.ticks and punctual:
+        scene.play("tick", urgent=True)
+    elif mark in SAVES:
+        scene.update(moves.set_clock(scene.team3, mark))
+    return False
+
+
+def pause(scene: Scene) -> None:
+    stop(scene)
+    say_paused(scene)
+
+
+def say_paused(scene: Scene) -> None:
+    game = scene.team3
+    assert game.attempt
+    scene.say("team3.paused_race" if game.rules.race else "team3.paused", left=duration(game.attempt.left))
+
+
+def say_time(scene: Scene, _: Intent) -> None:
+    game, clock = scene.team3, scene.flow.clock
+    require(not game.rules.race, "no_clock")
+    if game.attempt is None:
+        scene.say("team3.round_length", length=duration(scene.state.settings.round_seconds))
+        return
+    left = max(0.0, clock.deadline - scene.now) if clock and clock.deadline is not None else game.attempt.left
+    scene.emit("time", left=round(left))
+    scene.say("team3.time_left", left=duration(left))

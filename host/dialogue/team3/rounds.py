@@ -1,0 +1,184 @@
+"""How a round of TEAM3 starts and ends, and second thoughts about the last one."""
+
+from dataclasses import replace
+
+from engine.table import require
+from engine.team3 import moves
+from engine.team3.game import Ending, Game
+from grammars.commands import Intent
+from grammars.lines import duration
+from host import records
+from host.dialogue.naming import seat_of, team, team_of
+from host.dialogue.scene import Scene
+from host.dialogue.state import Query
+from host.dialogue.team3 import clock, standing
+
+
+def ready(scene: Scene, _: Intent, __: object = None) -> None:
+    clock.start(scene)
+
+
+def timer(scene: Scene, hearing: bool) -> None:
+    if clock.strike(scene, hearing):
+        time_up(scene)
+
+
+def time_up(scene: Scene) -> None:
+    assert scene.flow.clock
+    deadline = scene.flow.clock.deadline
+    _ended(scene, moves.end_round(moves.set_clock(scene.team3, 0), "time"))
+    scene.set_flow(timed_out_at=deadline)
+
+
+def finished(scene: Scene, intent: Intent) -> None:
+    game, timed_out_at = scene.team3, scene.flow.timed_out_at
+    if game.attempt is None:
+        lost_on_time = bool(game.rounds) and game.rounds[-1].ending == "time"
+        require(lost_on_time, "game_over" if game.over else "no_round")
+        built = {*game.rounds[-1].attempt.built, intent.slots.get("side")}
+        whole = "side" not in intent.slots or built >= set(game.rules.structures)
+        require(whole and timed_out_at is not None and scene.began < timed_out_at, "too_late")
+        _ended(scene, moves.had_it(game, round((timed_out_at or 0) - scene.began, 2)))
+    elif game.rules.race and "team" not in intent.slots:
+        _freeze(scene, intent)
+    else:
+        clock.note_time(scene, scene.began)
+        after = moves.finish(scene.team3, _team(scene, intent), intent.slots.get("side"))
+        if after.attempt:
+            scene.update(after)
+            scene.say("team3.side_done", side=intent.slots["side"])
+        else:
+            _ended(scene, after)
+
+
+def drop_out(scene: Scene, intent: Intent) -> None:
+    game = scene.team3
+    require(game.attempt, "game_over" if game.over else "no_round")
+    if game.rules.race and "team" not in intent.slots:
+        _freeze(scene, intent)
+        return
+    clock.note_time(scene, scene.began)
+    ending: Ending = "foul" if intent.name == "foul" else "gave_up"
+    after = moves.drop_out(scene.team3, ending, _team(scene, intent))
+    if after.attempt is None:
+        _ended(scene, after)
+        return
+    scene.update(after)
+    scene.say("team3.team_out", team=team(scene, _team(scene, intent)))
+    if not scene.flow.clock:
+        clock.start(scene)
+
+
+def no_score(scene: Scene, intent: Intent, _: object = None) -> None:
+    """A tie, or a blueprint that nobody wants. Called just after a point, a tie takes that point back."""
+    game = scene.team3
+    require(game.rules.race, "no_skipping")
+    if game.attempt is None and intent.slots.get("tie"):
+        game = moves.take_back(game)
+    if game.attempt is None:
+        require(not game.over, "game_over")
+        scene.say("team3.new_card")
+    else:
+        _ended(scene, moves.end_round(game, "no_score"))
+
+
+def had_it(scene: Scene, intent: Intent) -> None:
+    if scene.team3.attempt:
+        finished(scene, intent)
+    else:
+        _ended(scene, moves.had_it(scene.team3))
+
+
+def fell(scene: Scene, _: Intent) -> None:
+    if scene.team3.attempt:
+        scene.say("team3.build_again")
+        return
+    scene.update(moves.take_back(scene.team3))
+    attempt = scene.team3.attempt
+    assert attempt
+    scene.ask(_BUILD_ON, "team3.race_on" if scene.team3.rules.race else "team3.build_on", left=duration(attempt.left))
+
+
+def told_outcome(scene: Scene, intent: Intent) -> None:
+    (had_it if intent.slots["verdict"] == "match" else fell)(scene, intent)
+
+
+def set_lineup(scene: Scene, intent: Intent) -> None:
+    game = scene.team3
+    require(game.rules.race, "not_a_race")
+    groups: list[list[int]] = [[]]
+    for who in intent.slots["lineup"]:
+        if who == "/":
+            groups.append([])
+        else:
+            groups[-1].append(seat_of(scene, who))
+    if "team" in intent.slots:  # one team named: those it leaves over keep their teams as far as they can
+        named = team_of(scene, intent.slots["team"])
+        rest = [seat for number, one in enumerate(game.teams, 1) for seat in one if seat not in groups[0]]
+        rest.sort(key=lambda seat: seat in game.teams[named - 1])
+        others = [[seat for seat in one if seat in rest] for n, one in enumerate(game.teams, 1) if n != named]
+        for seat in (seat for seat in rest if seat in game.teams[named - 1]):
+            min(others, key=len).append(seat)
+        groups = [*others[: named - 1], groups[0], *others[named - 1 :]]
+    scene.update(moves.set_teams(game, tuple(map(tuple, groups))))
+    standing.say_teams(scene)
+    standing.call_roles(scene)
+    scene.cue = True
+
+
+def name_team(scene: Scene, intent: Intent) -> None:
+    game, table = scene.team3, scene.sitting.table
+    require(game.rules.race, "not_a_race")
+    number = team_of(scene, intent.slots["team"])
+    titles = [*table.race_teams, *[""] * len(game.teams)][: len(game.teams)]
+    titles[number - 1] = intent.slots["title"]
+    scene.set_table(replace(table, race_teams=tuple(titles)))
+    scene.say("team3.team_named", number=number, team=intent.slots["title"])
+
+
+def _team(scene: Scene, intent: Intent) -> int:
+    return team_of(scene, intent.slots["team"]) if scene.team3.rules.race else 1
+
+
+def _freeze(scene: Scene, intent: Intent) -> None:
+    clock.stop(scene)
+    scene.ask(_WHICH_TEAM, "team3.which_team", about=intent)
+
+
+def _team_given(scene: Scene, intent: Intent, claim: Intent) -> None:
+    named = Intent(claim.name, {"team": intent.slots.get("team", intent.slots.get("value"))})
+    (finished if claim.name in ("finished", "had_it", "outcome", "overrule") else drop_out)(scene, named)
+
+
+def _ended(scene: Scene, game: Game) -> None:
+    before = records.fastest_build(records.all_records(scene.state.memory, scene.sitting))
+    scene.update(game)
+    scene.set_flow(clock=None, timed_out_at=None)
+    played = game.rounds[-1]
+    scene.emit("round_over", success=played.team is not None, **({"team": played.team} if game.rules.race else {}))
+    if played.ending != "time":
+        scene.play("match" if played.team else "miss")
+    if game.rules.race:
+        scene.say(f"ending.race_{played.ending}", team=team(scene, played.team) if played.team else "")
+    else:
+        scene.say(f"ending.{played.ending}")
+        if before and played.build_time and played.build_time < (before.fastest_build or 0):
+            scene.say("records.new_fastest")
+    if game.over:
+        return
+    if game.rules.race:
+        standing.say_score(scene)
+    elif played.team:
+        scene.say("team3.successes", wins=game.scores[0], wins_at=game.wins_at)
+    else:
+        scene.say("team3.failures", losses=game.failures, loses_at=game.loses_at)
+    standing.call_roles(scene)
+    scene.cue = True
+
+
+def _not_building_on(scene: Scene, _: Intent, __: None) -> None:
+    _ended(scene, moves.end_round(scene.team3, "no_score" if scene.team3.rules.race else "wrong"))
+
+
+_WHICH_TEAM = Query("team", {"team": _team_given, "number": _team_given, "no_score": no_score}, "team")
+_BUILD_ON = Query("count_again", {"yes": ready, "okay": ready, "ready": ready, "no": _not_building_on})

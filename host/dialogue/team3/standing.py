@@ -1,0 +1,122 @@
+"""Telling the table where a game of TEAM3 stands, and what comes next."""
+
+from collections.abc import Mapping
+
+from engine.table import require, seats
+from engine.team3.game import Game
+from grammars.commands import Intent
+from grammars.lines import duration, line
+from host.dialogue.naming import briefly, player, team
+from host.dialogue.scene import Scene
+from host.dialogue.team3 import clock
+
+
+def stage(scene: Scene) -> str:
+    """The moment of the grammar that the game is in."""
+    game = scene.team3
+    if game.over:
+        return "game_over"
+    if scene.flow.clock:
+        return "racing" if game.rules.race else "building"
+    return "paused" if game.attempt else "roles"
+
+
+def target(game: Game) -> str:
+    key = "target_race" if game.rules.race else "target_once" if game.wins_at == 1 else "target"
+    return line(f"team3.{key}", wins=game.wins_at, losses=game.loses_at or 0)
+
+
+def opening(scene: Scene) -> None:
+    game = scene.team3
+    if game.variant != "team3":
+        scene.say(f"variant.{game.variant}")
+    if game.rules.race:
+        say_teams(scene)
+        scene.say("team3.separate" if game.separate_blueprints else "team3.shared")
+    if game.needs_both_boxes:
+        scene.say("team3.both_boxes")
+    stars = line("team3.stars", stars=game.stars) if game.rules.has_stars else ""
+    scene.say("team3.opening", stars=stars, target=target(game))
+    call_roles(scene)
+    key = "words_race" if game.rules.race else "words_sides" if game.rules.structures else "words"
+    scene.say(f"team3.{key}", team=team(scene, 1))
+
+
+def say_teams(scene: Scene) -> None:
+    for number, members in enumerate(scene.team3.teams, 1):
+        scene.say("team3.team", team=team(scene, number), players=player(scene, *members))
+
+
+def call_roles(scene: Scene) -> None:
+    game = scene.team3
+    if game.rules.race:
+        scene.emit("round", teams=[dict(game.roles(number)) for number in seats(len(game.teams))])
+    else:
+        scene.emit("round", **game.roles())
+    _say_roles(scene)
+
+
+def _say_roles(scene: Scene) -> None:
+    game = scene.team3
+    crews = [game.roles(number) for number in seats(len(game.teams))]
+    holders = {role: [crew[role] for crew in crews] for role in game.rules.roles}
+    first = game.rules.roles[0]
+    names: dict[str, object] = {role: briefly(scene, *held) for role, held in holders.items()}
+    key = "roles_race" if game.rules.race else "roles_sides" if game.rules.structures else "roles"
+    scene.say(f"team3.{key}", **{**names, first: player(scene, *holders[first])})
+
+
+def cue(scene: Scene) -> None:
+    if stage(scene) == "paused":
+        clock.say_paused(scene)
+    elif stage(scene) == "roles":
+        scene.say("team3.prepare")
+
+
+def say_turn(scene: Scene, _: Intent) -> None:
+    require(not scene.team3.over, "game_over")
+    if scene.team3.rules.race:
+        say_teams(scene)
+    _say_roles(scene)
+
+
+def say_score(scene: Scene, _: Intent | None = None) -> None:
+    game = scene.team3
+    if game.rules.race:
+        scores = [line("team3.team_score", team=team(scene, n), score=score) for n, score in enumerate(game.scores, 1)]
+        scene.say("team3.score_race", scores=scores)
+    else:
+        scene.say(
+            "team3.score", wins=game.scores[0], wins_at=game.wins_at, losses=game.failures, loses_at=game.loses_at
+        )
+
+
+def say_needs(scene: Scene, _: Intent) -> None:
+    game = scene.team3
+    require(not game.over, "game_over")
+    if game.rules.race:
+        say_score(scene)
+        scene.say("team3.opening", stars="", target=target(game))
+    else:
+        scene.say("team3.needs", wins=game.wins_at - game.scores[0], losses=(game.loses_at or 0) - game.failures)
+
+
+def outcome(game: Game) -> Mapping[str, object]:
+    if game.rules.race:
+        return {"game": "team3", "team": game.winner}
+    return {"game": "team3", "result": "won" if game.winner else "lost"}
+
+
+def announce(scene: Scene) -> None:
+    game = scene.team3
+    if game.winner:
+        scene.play("fanfare")
+        scene.say("team3.race_won" if game.rules.race else "team3.won", team=team(scene, game.winner))
+    else:
+        scene.say("team3.stopped" if game.stopped else "team3.lost")
+    if game.rules.race or game.stopped:
+        say_score(scene)
+    times = [played.build_time for played in game.rounds if played.build_time]
+    if len(times) > 1 and not game.rules.race:
+        scene.say("team3.fastest", time=duration(min(times)))
+    scene.say("manners.again")

@@ -1,0 +1,86 @@
+"""The shell around the dialogue step: it loads, saves, and keeps the state between inputs."""
+
+import logging
+import secrets
+from dataclasses import asdict
+from pathlib import Path
+
+from grammars.deck import builtin_deck, load_deck
+from host.dialogue import core, listening
+from host.dialogue.state import State
+from host.journal import Journal
+from host.messages import Input, Output, Started, TimerFired, Trouble
+from host.settings import Settings, SettingsError, load_settings, save_changes
+
+RETRY_SECONDS = 30.0
+log = logging.getLogger(__name__)
+
+
+class Session:
+    """Times are the driver's. Nothing here reads the wall clock, so it may jump."""
+
+    def __init__(self, state_dir: Path, settings_path: Path, seed: int | None = None) -> None:
+        settings = load_settings(settings_path)
+        deck = load_deck(Path(settings.deck)) if settings.deck else builtin_deck()
+        self._journal = Journal(state_dir)
+        memory, sitting = self._journal.peek()
+        self._state = State(secrets.randbits(64) if seed is None else seed, settings, deck, memory, sitting)
+        self._settings_path = settings_path
+        self._saved_settings = settings
+        self._retry_at: float | None = None  # set while saving fails
+        self._complained = False
+
+    @property
+    def state(self) -> State:
+        return self._state
+
+    @property
+    def settings(self) -> Settings:
+        return self._state.settings
+
+    def feed(self, given: Input, now: float) -> list[Output]:
+        """The outputs for one input. Whatever they announce is already on disk, unless they say that it is not."""
+        outputs = []
+        if isinstance(given, Started) and self._journal.found_damage:
+            outputs += self._step(Trouble("damaged_save"), now)
+        outputs += self._step(given, now)
+        retrying = isinstance(given, TimerFired) and given.name == "save"
+        if self._retry_at is not None and not (outputs or retrying):
+            return outputs
+        self._retry_at = None if self._save() else now + RETRY_SECONDS
+        # Never over a count or a running clock, nor at night: the table hears of it at the next step.
+        flow = self._state.flow
+        failing = self._retry_at is not None
+        if failing != self._complained and not (flow.counting or flow.clock or self._state.asleep):
+            self._complained = failing
+            outputs += self._step(Trouble("cannot_save" if failing else "saving_again"), now)
+        return outputs
+
+    def next_timer(self) -> tuple[float, str] | None:
+        """When to feed TimerFired, and with which name."""
+        retry = None if self._retry_at is None else (self._retry_at, "save")
+        return min(filter(None, (listening.next_timer(self._state), retry)), default=None)
+
+    def upcoming(self) -> list[str]:
+        return core.upcoming(self._state)
+
+    def close(self, now: float) -> None:
+        self._state = core.closing(self._state, now)
+        self._save()
+
+    def _step(self, given: Input, now: float) -> list[Output]:
+        self._state, outputs = core.step(self._state, given, now)
+        return outputs
+
+    def _save(self) -> bool:
+        try:
+            self._journal.save(self._state.memory, self._state.sitting)
+            if self.settings != self._saved_settings:
+                old = asdict(self._saved_settings)
+                save_changes(self._settings_path, {k: v for k, v in asdict(self.settings).items() if v != old[k]})
+                self._saved_settings = self.settings
+        except (OSError, SettingsError) as error:
+            if self._retry_at is None:
+                log.warning("Cannot save, so playing on from memory: %s", error)
+            return False
+        return True
