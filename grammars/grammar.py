@@ -15,6 +15,7 @@ class Command:
     name: str
     section: str
     phrases: tuple[str, ...]
+    cues: tuple[str, ...] = ()
     say: tuple[str, ...] = ()
     does: str = ""
     guide: bool = False

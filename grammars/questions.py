@@ -1,27 +1,22 @@
-"""Questions about the rules, in the players' own words."""
+"""What a sentence is about, when it is none of the phrases: a rule, or a command that is safe to guess.
+
+A cue is several patterns, joined by &&, that must all occur somewhere in the sentence.
+"""
 
 from dataclasses import dataclass
 from functools import cache
 
 from grammars.data import load
-from grammars.grammar import parser
-from grammars.templates import ANY, Node
+from grammars.grammar import COMMANDS, parser
+from grammars.templates import ANY, Captures, Node
 from grammars.utterance import Utterance, word_list
 
 
 @dataclass(frozen=True)
-class Topic:
-    name: str  # "game.topic", which also names its answer
-    cues: tuple[tuple[Node, ...], ...]  # each way to ask: patterns that must all occur, in any order
-
-
-@cache
-def _topics() -> tuple[Topic, ...]:
-    return tuple(
-        Topic(f"{game}.{name}", tuple(tuple(map(parser().parse, way.split("&&"))) for way in topic["cues"]))
-        for game, topics in load("rules").items()
-        for name, topic in topics.items()
-    )
+class Touch:
+    name: str  # a command, or "game.topic"
+    strength: float  # the more parts and words of the sentence its cue explains, the greater
+    captures: Captures
 
 
 def is_question(words: tuple[str, ...]) -> bool:
@@ -29,19 +24,10 @@ def is_question(words: tuple[str, ...]) -> bool:
     return opening in word_list("question_starts") or not word_list("question_words").isdisjoint(words)
 
 
-def topics_of(heard: Utterance) -> tuple[str, ...]:
-    """The topics that a question touches, best first: the more of its words that the cues explain, the better."""
-    scores: dict[str, float] = {}
-    for topic in _topics():
-        for way in topic.cues:
-            lengths = []
-            for cue in way:
-                lengths.append(_longest(cue, heard))
-                if not lengths[-1]:
-                    break
-            else:
-                scores[topic.name] = max(scores.get(topic.name, 0.0), len(way) + sum(lengths) / 4)
-    return tuple(sorted(scores, key=lambda name: -scores[name]))
+def touched(heard: Utterance, *, rules: bool) -> list[Touch]:
+    """The rules or the commands that the sentence touches, strongest first."""
+    touches = (_touch(name, parts, heard) for name, parts in _cues(rules))
+    return sorted(filter(None, touches), key=lambda touch: -touch.strength)
 
 
 def answer(topics: tuple[str, ...], game: str | None) -> str | None:
@@ -53,6 +39,23 @@ def answer(topics: tuple[str, ...], game: str | None) -> str | None:
     return None
 
 
-def _longest(cue: Node, heard: Utterance) -> int:
-    starts = (at for at, word in enumerate(heard.words) if word in cue.firsts or ANY in cue.firsts)
-    return max((end - at for at in starts for end, _, _ in cue.match(heard, at)), default=0)
+@cache
+def _cues(rules: bool) -> tuple[tuple[str, tuple[Node, ...]], ...]:
+    if rules:
+        cues = {f"{game}.{name}": one["cues"] for game, topics in load("rules").items() for name, one in topics.items()}
+    else:
+        cues = {name: command.cues for name, command in COMMANDS.items()}
+    return tuple((name, tuple(map(parser().parse, cue.split("&&")))) for name, ways in cues.items() for cue in ways)
+
+
+def _touch(name: str, parts: tuple[Node, ...], heard: Utterance) -> Touch | None:
+    strength = 0.0
+    captures: Captures = ()
+    for part in parts:
+        starts = (at for at, word in enumerate(heard.words) if word in part.firsts or ANY in part.firsts)
+        found = ((end - at, kept) for at in starts for end, kept, _ in part.match(heard, at))
+        length, kept = max(found, key=lambda one: one[0], default=(0, ()))
+        if not length:
+            return None
+        strength, captures = strength + 1 + length / 4, captures + kept
+    return Touch(name, strength, captures)

@@ -23,14 +23,15 @@ class Token:
     after_pause: bool = False
 
 
-def tokenise(text: str) -> tuple[Token, ...]:
+def tokenise(text: str, *, heard: bool = True) -> tuple[Token, ...]:
+    """What was `heard` may have "for" where "four" was meant; a phrase means what it says."""
     spelling = load("spelling")
     tokens = [
         Token(word, start, end)
         for found in _WORD.finditer(text)
         for word, start, end in _expand(_plain(found[0]), found.start(), found.end())
     ]
-    kept = [token for token in _respell(tokens) if token.word not in spelling["ignored"]]
+    kept = [token for token in (_respell(tokens) if heard else tokens) if token.word not in spelling["ignored"]]
     tokens = []
     for token in kept:
         word = _singular(_numbers().get(token.word, token.word))
@@ -45,7 +46,7 @@ def tokenise(text: str) -> tuple[Token, ...]:
 
 @cache
 def words_of(phrase: str) -> tuple[str, ...]:
-    return tuple(token.word for token in tokenise(phrase))
+    return tuple(token.word for token in tokenise(phrase, heard=False))
 
 
 def spell_number(number: int) -> str:

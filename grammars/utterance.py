@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from grammars.data import load
-from grammars.tokens import Token, words_of
+from grammars.tokens import Token, tokenise, words_of
 
 Filled = tuple[int, object, float]
 
@@ -27,8 +27,15 @@ class Utterance:
         self.tokens = tokens
         self.words = tuple(token.word for token in tokens)
         self._names = {word for name in names for word in words_of(name)} | word_list("also_names")
+        self._players = names
         self._common = common
         self._filled: dict[tuple[str, int], list[Filled]] = {}
+
+    def with_tokens(self, tokens: tuple[Token, ...]) -> "Utterance":
+        return Utterance(self.text, tokens, self._players, self._common)
+
+    def with_text(self, text: str) -> "Utterance":
+        return Utterance(text, tokenise(text), self._players, self._common)
 
     def fill(self, kind: str, at: int) -> list[Filled]:
         if at >= len(self.words):

@@ -9,7 +9,7 @@ from grammars.commands import MOMENTS, Intent, understand
 from grammars.words import normalise
 from host.dialogue import listening, manners, routes, starting, teaching
 from host.dialogue.connecteam import answers, piles
-from host.dialogue.naming import UnknownName, find, player
+from host.dialogue.naming import UnknownName, player
 from host.dialogue.scene import Scene
 from host.dialogue.state import Ask
 from host.dialogue.team3 import rounds
@@ -105,7 +105,7 @@ def _take_next(scene: Scene) -> None:
     if ask and ask.times and scene.queue[0].name in ask.query.replies:
         _reply(scene, ask)
         return
-    intent = _as_meant(scene, scene.queue.popleft())
+    intent = scene.queue.popleft()
     if intent.name in _SHORT_REPLIES and (scene.queue or scene.outputs[1:]):
         return  # "no, that was a match"
     if ask and intent.name in (*ask.query.blocks, *ask.query.confirms, "yes", "no", "okay"):
@@ -118,22 +118,6 @@ def _take_next(scene: Scene) -> None:
     if intent.name not in routes.ASIDES:
         _move_on(scene, intent.name)
     routes.handler(scene, intent)(scene, intent)
-
-
-def _as_meant(scene: Scene, intent: Intent) -> Intent:
-    """Some words are about a card or a player, as the moment has it."""
-    game = scene.game
-    if isinstance(game, ConnecTeam) and game.pile and intent.name == "leave":
-        who = str(intent.slots["who"][0])
-        return Intent("remove_card", {"card": who}) if find(who, game.pile.cards) else intent
-    if intent.name == "cards" and not (isinstance(game, ConnecTeam) and not game.over) and not scene.playing:
-        if not isinstance(game, ConnecTeam) or any(
-            find(card, listening.names(scene)) for card in intent.slots["cards"]
-        ):
-            return Intent("names", {"names": tuple(card.title() for card in intent.slots["cards"])})
-    if intent.name == "add_card" and not (isinstance(game, ConnecTeam) and game.pile) and not scene.playing:
-        return Intent("join", {"name": intent.slots["card"].title()})
-    return intent
 
 
 def _reply(scene: Scene, ask: Ask) -> None:

@@ -47,7 +47,7 @@ def _team3_pause(scene: Scene, intent: Intent) -> None:
 
 
 def _team3_resume(scene: Scene, intent: Intent) -> None:
-    (rounds.ready if scene.team3.attempt and not scene.flow.on_break else manners.resume)(scene, intent)
+    (clock.start if scene.team3.attempt and not scene.flow.on_break else manners.resume)(scene, intent)
 
 
 def _team3_cue(scene: Scene, _: Intent) -> None:
@@ -132,7 +132,7 @@ TEAM3: Mapping[str, Handler] = {
     "whose_turn": team3.say_turn,
     "needs": team3.say_needs,
     "time": clock.say_time,
-    "ready": rounds.ready,
+    "ready": clock.start,
     "finished": rounds.finished,
     **dict.fromkeys(("foul", "give_up"), rounds.drop_out),
     **dict.fromkeys(("no_score", "pass"), rounds.no_score),

@@ -128,11 +128,16 @@ def say_table(scene: Scene, names: tuple[str, ...]) -> None:
 
 
 def _rename(scene: Scene, plan: Plan) -> bool:
-    """Names for the players or the team can come at any time. True if that was the whole plan."""
-    table = scene.sitting.table
+    """Names, and a Challenge's theme, need no new game. True if that was the whole plan."""
+    table, game = scene.sitting.table, scene.sitting.game
     names = table.names if plan.names is None else plan.names
-    if replace(plan, names=None, team_name=None) != Plan() or len(names) != len(table.names):
+    if replace(plan, names=None, team_name=None, theme=None) != Plan() or len(names) != len(table.names):
         return False
+    if plan.theme:
+        if not (isinstance(game, ConnecTeam) and game.theme and scene.fresh):
+            return False
+        scene.update(replace(game, theme=plan.theme))
+        scene.say("connecteam.theme_is", theme=plan.theme)
     scene.set_table(replace(table, names=names, team=plan.team_name or table.team))
     scene.set(plan=None)
     if plan.names is not None:

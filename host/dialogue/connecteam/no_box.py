@@ -148,6 +148,8 @@ def _end_draft(scene: Scene, game: Game, more: list[int]) -> None:
 def list_piles(scene: Scene, _: Intent) -> None:
     game = scene.connecteam
     require(game.dealing == "draft" and game.piles is None, "not_drafting")
+    if not game.drafted:
+        scene.say("no_box.empty_table")
     for number, cards in enumerate(game.drafted, 1):
         scene.say("no_box.listed", number=number, cards=cards)
     scene.cue = True

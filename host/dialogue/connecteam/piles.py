@@ -35,18 +35,14 @@ def set_pile_count(scene: Scene, intent: Intent, then: Intent | None = None) -> 
     game = scene.connecteam
     require(standing.stage(scene) != "draft", "drafting")
     count = intent.slots.get("count", intent.slots.get("value"))
-    if intent.slots.get("left") or (intent.slots.get("more") and not game.over):
-        count += len(game.turns)
-    elif intent.slots.get("more"):
-        count += game.piles or 0
-    _recount(scene, count)
+    _recount(scene, count + len(game.turns) if intent.slots.get("left") else count)
     scene.queue.extendleft([then] if then else [])
 
 
 def one_more_pile(scene: Scene, intent: Intent) -> None:
     game = scene.connecteam
     require(game.piles is not None, "phase_one")
-    _recount(scene, (game.piles or 0) + (-1 if intent.slots.get("fewer") else 1))
+    _recount(scene, (game.piles or 0) + intent.slots.get("extra", 1) * (-1 if intent.slots.get("fewer") else 1))
 
 
 def no_more_piles(scene: Scene, _: Intent) -> None:
@@ -166,7 +162,6 @@ def offer_help(scene: Scene, intent: Intent, _: None = None) -> None:
     game = scene.connecteam
     require(game.piles is not None, "phase_one")
     require(has_help_cards(game.rules, game.players), "no_help_cards")
-    scene.set_flow(held=True)
     if named := named_seat(scene, intent):
         seat = named
     elif game.helper:
@@ -179,6 +174,8 @@ def offer_help(scene: Scene, intent: Intent, _: None = None) -> None:
         seat = helpers(game)[0]
     scene.update(moves.offer_help(game, seat))
     scene.say("connecteam.helps", player=player(scene, seat))
+    if game.pile and scene.flow.held:
+        scene.say("connecteam.three_ready")
 
 
 def named_seat(scene: Scene, intent: Intent) -> int | None:
@@ -209,6 +206,7 @@ _WHO_HELPS = Query("player", dict.fromkeys(("player", "number", "offer_help"), o
 _READ_AGAIN = Query(
     "mend",
     {
+        **dict.fromkeys(("no", "wrong"), misheard),
         "cards": read_pile,
         "replace_card": replace_card,
         "add_card": add_card,

@@ -109,7 +109,7 @@ def _piles_wanted(scene: Scene) -> None:
     )
     if "three_cards" in game.objectives and not (goal and goal.counts(3)):
         wanted.append(line("connecteam.want_large", n=1))
-    if (least := game.rules.score_needed - game.rules.objectives) > 0:
+    if (least := game.rules.score_needed - game.rules.objectives) > (goal.count if goal else 3):
         wanted.append(line("connecteam.want_total", n=least))
     if wanted:
         scene.say("connecteam.want", piles=wanted)

@@ -17,7 +17,7 @@ GRACE = 3.0  # how long the verdict waits for a finish that may have begun in ti
 STALE = 2.0  # a call that is later than this would mislead
 
 
-def start(scene: Scene) -> None:
+def start(scene: Scene, *_: object) -> None:
     """Count in. The clock itself runs from `go`, when "build" has been said."""
     scene.update(moves.start_round(scene.team3, scene.state.settings.round_seconds))
     scene.outputs.append(Count(tuple(entry("count.down"))))
@@ -76,12 +76,8 @@ def strike(scene: Scene, hearing: bool) -> bool:
     return False
 
 
-def pause(scene: Scene) -> None:
+def pause(scene: Scene, *_: object) -> None:
     stop(scene)
-    say_paused(scene)
-
-
-def say_paused(scene: Scene) -> None:
     game = scene.team3
     assert game.attempt
     scene.say("team3.paused_race" if game.rules.race else "team3.paused", left=duration(game.attempt.left))

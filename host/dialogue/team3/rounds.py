@@ -6,16 +6,11 @@ from engine.table import require
 from engine.team3 import moves
 from engine.team3.game import Ending, Game
 from grammars.commands import Intent
-from grammars.lines import duration
 from host import records
 from host.dialogue.naming import seat_of, team, team_of
 from host.dialogue.scene import Scene
 from host.dialogue.state import Query
 from host.dialogue.team3 import clock, standing
-
-
-def ready(scene: Scene, _: Intent, __: object = None) -> None:
-    clock.start(scene)
 
 
 def timer(scene: Scene, hearing: bool) -> None:
@@ -94,9 +89,8 @@ def fell(scene: Scene, _: Intent) -> None:
         scene.say("team3.build_again")
         return
     scene.update(moves.take_back(scene.team3))
-    attempt = scene.team3.attempt
-    assert attempt
-    scene.ask(_BUILD_ON, "team3.race_on" if scene.team3.rules.race else "team3.build_on", left=duration(attempt.left))
+    scene.say("team3.taken_back")
+    standing.offer_time_left(scene, _BUILD_ON)
 
 
 def told_outcome(scene: Scene, intent: Intent) -> None:
@@ -181,4 +175,4 @@ def _not_building_on(scene: Scene, _: Intent, __: None) -> None:
 
 
 _WHICH_TEAM = Query("team", {"team": _team_given, "number": _team_given, "no_score": no_score}, "team")
-_BUILD_ON = Query("count_again", {"yes": ready, "okay": ready, "ready": ready, "no": _not_building_on})
+_BUILD_ON = Query("count_again", {**dict.fromkeys(("yes", "okay", "ready"), clock.start), "no": _not_building_on})

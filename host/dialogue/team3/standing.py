@@ -8,6 +8,7 @@ from grammars.commands import Intent
 from grammars.lines import duration, line
 from host.dialogue.naming import briefly, player, team
 from host.dialogue.scene import Scene
+from host.dialogue.state import Query
 from host.dialogue.team3 import clock
 
 
@@ -68,9 +69,15 @@ def _say_roles(scene: Scene) -> None:
 
 def cue(scene: Scene) -> None:
     if stage(scene) == "paused":
-        clock.say_paused(scene)
+        offer_time_left(scene, _GO_ON)
     elif stage(scene) == "roles":
         scene.say("team3.prepare")
+
+
+def offer_time_left(scene: Scene, query: Query) -> None:
+    game = scene.team3
+    assert game.attempt
+    scene.ask(query, "team3.race_on" if game.rules.race else "team3.build_on", left=duration(game.attempt.left))
 
 
 def say_turn(scene: Scene, _: Intent) -> None:
@@ -120,3 +127,6 @@ def announce(scene: Scene) -> None:
     if len(times) > 1 and not game.rules.race:
         scene.say("team3.fastest", time=duration(min(times)))
     scene.say("manners.again")
+
+
+_GO_ON = Query("count_again", {**dict.fromkeys(("yes", "okay", "ready"), clock.start), "no": clock.pause})

@@ -1,0 +1,127 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grammars.commands import MOMENTS, Intent, phrases, understand
+from grammars.grammar import COMMANDS, grammar, parser
+from grammars.guide import as_markdown
+from grammars.templates import Parser, TemplateError
+from grammars.tokens import tokenise
+from grammars.utterance import Utterance
+
+HERE = Path(__file__).parent
+SENTENCES = tomllib.loads((HERE / "sentences.toml").read_text())
+
+
+def parts(entry):
+    moment, _, rest = entry.rpartition("@ ")
+    text, _, slot = rest.partition(" => ")
+    return moment or "paused", text, slot
+
+
+def names(text, moment="paused", woke=True):
+    return [intent.name for intent in understand(text, moment, woke=woke)]
+
+
+@pytest.mark.parametrize("name", SENTENCES)
+def test_sentences_give_their_intent(name):
+    for moment, text, slot in map(parts, SENTENCES[name]):
+        intents = understand(text, moment, woke=True)
+        assert [intent.name for intent in intents] == [name], text
+        assert not slot or slot in [f"{key}={value}" for key, value in intents[0].slots.items()], text
+
+
+def test_every_phrase_has_a_sentence():
+    def occurs(node, text):
+        heard = Utterance(text, tokenise(text), (), ())
+        return any(end == len(heard.words) for at in range(len(heard.words)) for end, _, _ in node.match(heard, at))
+
+    untested = [
+        (name, template)
+        for name, command in COMMANDS.items()
+        for template in command.phrases
+        if not any(occurs(parser().parse(template), parts(entry)[1]) for entry in SENTENCES.get(name, ()))
+    ]
+    assert untested == []
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+@pytest.mark.parametrize("woke", [True, False])
+def test_the_lists_for_recognisers_are_understood(moment, woke):
+    listed = phrases(moment, woke=woke)
+    assert len(listed) < 300
+    assert [phrase for phrase in listed if not understand(phrase, moment, woke=woke)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "moment", "wanted"),
+    [
+        ("Computer, play Team 3 with for players and 2 stars, please.", "idle", ["play", "players", "stars"]),
+        ("play a challenge with three players, the theme is asia", "idle", ["play", "players", "theme"]),
+        ("play connect team without cards with four players", "idle", ["play", "dealing", "players"]),
+        ("same as last time, without Tom", "idle", ["same_table", "leave"]),
+        ("player two helps, fruit, red and small", "pile", ["offer_help", "cards"]),
+        ("yes, pet and fur, ready", "offer", ["yes", "cards", "ready"]),
+        ("um, the objectvies are first, last and streak", "phase_one", ["objectives"]),
+    ],
+)
+def test_one_sentence_settles_several_things(text, moment, wanted):
+    assert names(text, moment) == wanted
+
+
+@pytest.mark.parametrize("moment", ["building", "racing", "phase_one", "idle", "paused", "asleep"])
+@pytest.mark.parametrize("text", ["stop", "done", "finished?", "stop, done", "yes", "kitchen and job", "undo"])
+def test_talk_without_the_wake_word_is_nothing(text, moment):
+    assert names(text, moment, woke=False) == []
+
+
+@pytest.mark.parametrize("text", ["are you ready", "Ready?", "go left", "no idea what he means", "kitchen and job"])
+def test_only_a_whole_reply_counts_before_the_count(text):
+    assert names(text, "ready", woke=False) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["is slow", "we're not finished", "are we finished?", "don't stop", "nearly done", "score"]
+)
+def test_near_misses_do_nothing_while_the_clock_runs(text):
+    assert names(text, "building") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "can we pass?",
+        "what happens if we give up",
+        "don't undo that",
+        "was that a match?",
+        "don't end the game",
+        "is that a foul",
+        "no foul",
+        "we did not finish",
+    ],
+)
+def test_asking_or_forbidding_is_not_doing(text):
+    assert set(names(text)) <= {"rule", "no"}
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    st.text(max_size=60) | st.lists(st.sampled_from(sorted(grammar().vocabulary)), max_size=12).map(" ".join),
+    st.sampled_from(sorted(MOMENTS)),
+)
+def test_any_text_gives_only_intents_that_count(text, moment):
+    assert all(isinstance(intent, Intent) and intent.name in COMMANDS for intent in understand(text, moment, woke=True))
+    assert set(names(text, moment, woke=False)) <= set(MOMENTS[moment].bare)
+
+
+@pytest.mark.parametrize("template", ["(a|b", "[left", "left)", "<missing>", "([left])+"])
+def test_a_bad_template_is_refused(template):
+    with pytest.raises(TemplateError):
+        Parser({}).parse(template)
+
+
+def test_the_manual_page_is_current():
+    assert (HERE.parent.parent / "docs/things-to-say.md").read_text() == as_markdown()
