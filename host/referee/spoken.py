@@ -1,0 +1,72 @@
+"""Rules on words that were spoken: sure where it has good reason, and otherwise not at all."""
+
+from collections.abc import Sequence
+
+from audio.files import Samples
+from audio.phones import PhoneRecogniser
+from grammars.words import fault
+from host.messages import Foul, Question, Ruling
+from host.referee.calibration import Calibration, calibrations, case_of
+from host.referee.evidence import Evidence, Pile, vocabulary, weigh
+from host.referee.takes import Listener
+
+# Probabilities. A word named wrongly only sounds silly; a foul called wrongly costs a point.
+SURE_OF_WORD, SURE_OF_PAIR, SURE_OF_FOUL, FEAR_OF_FOUL, SURE_OF_ALL = 0.7, 0.75, 0.85, 0.3, 0.93
+
+
+class Referee:
+    def __init__(self, caution: str = "normal") -> None:
+        self.caution = caution
+        self._listener = Listener(PhoneRecogniser())
+        vocabulary()  # built now, not during the first answer
+
+    def rule(
+        self, clips: Sequence[Samples], question: Question, *, seats: Sequence[Samples] = (), count_ends: float = 0.0
+    ) -> Ruling:
+        """One clip ([frames, channels]) is everybody at once; several are one player each.
+
+        `seats` holds a clip of each answering seat speaking alone. The count's "three" ends `count_ends` seconds in.
+        """
+        players = question.players if len(clips) == 1 else len(clips)
+        takes = self._listener.takes(clips, players, seats, count_ends)
+        if isinstance(takes, str):
+            return Ruling("unsure", doubt=takes)
+        evidence = weigh(takes, Pile.of(question.cards), players)
+        if players == 1:
+            return Ruling("unsure", _named(evidence, 1), doubt="lone")
+        return decide(evidence, calibrations()[case_of(takes.route, players)], self.caution, question, players)
+
+
+def decide(evidence: Evidence, calibration: Calibration, caution: str, question: Question, players: int) -> Ruling:
+    if evidence.too_few_voices > calibration.too_few_voices:
+        return Ruling("unsure", doubt="lone")
+    match, sure = calibration.chance_of_match(evidence.clues), calibration.sure[caution]
+    if 1 - match >= sure:
+        words, chance = evidence.differing
+        return Ruling("miss", words if chance >= SURE_OF_PAIR and all(words) else (), unanimous=False)
+    foul, foul_chance = _likeliest_foul(evidence, question)
+    if match < sure or FEAR_OF_FOUL <= foul_chance < SURE_OF_FOUL:
+        return Ruling("unsure", doubt="words", foul=foul if foul_chance >= FEAR_OF_FOUL else None)
+    unanimous = evidence.unanimous > 0.5 if max(evidence.unanimous, 1 - evidence.unanimous) >= SURE_OF_ALL else None
+    # Of three voices, a third that differs is never made out well enough to be named.
+    words = _named(evidence, players) if unanimous else ()
+    if foul and foul_chance >= SURE_OF_FOUL:
+        return Ruling("foul", (foul.word,) * players if unanimous else (), unanimous, foul=foul)
+    return Ruling("match", words, unanimous)
+
+
+def _named(evidence: Evidence, players: int) -> tuple[str, ...]:
+    word, chance = evidence.agreed[0]
+    return (word,) * players if word and chance >= SURE_OF_WORD else ()
+
+
+def _likeliest_foul(evidence: Evidence, question: Question) -> tuple[Foul | None, float]:
+    faults = [
+        (found, chance)
+        for word, chance in evidence.agreed
+        if (found := fault(word, question.cards, names_allowed=question.names_allowed, heard=True))
+    ]
+    if not faults:
+        return None, 0.0
+    likeliest = faults[0][0]
+    return Foul(likeliest.reason, likeliest.word, likeliest.card), sum(chance for _, chance in faults)

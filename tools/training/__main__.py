@@ -1,0 +1,44 @@
+"""Makes the clips, trains, writes the weights and calibrates the referee. Run it again to go on where it stopped."""
+
+import argparse
+from pathlib import Path
+
+import torch
+
+from audio.phones import WEIGHTS
+from host.referee.calibration import FITTED
+from tools.training import calibrate
+from tools.training.clips import kept
+from tools.training.corpus import Corpus, recipe
+from tools.training.export import export
+from tools.training.trainer import train
+
+STEPS = 8500
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.training", description=__doc__)
+    parser.add_argument("voices", type=Path, help="a folder with training/, talk/ and noise/; nothing else is read")
+    parser.add_argument("--work", type=Path, default=Path("build/training"), help="for clips and checkpoints (3 GB)")
+    parser.add_argument("--kokoro-voices", type=Path, metavar="DIR", help="Kokoro's *.bin voice files, for more voices")
+    parser.add_argument("--steps", type=int, default=STEPS)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--threads", type=int, default=1)
+    options = parser.parse_args()
+    for folder in ("training", "talk", "noise"):
+        if not any((options.voices / folder).glob("*__*.opus")):
+            parser.error(f"{options.voices / folder} has no recordings named WORD__SPEAKER.opus")
+    torch.set_num_threads(options.threads)
+    work, seed = options.work, options.seed
+    work.mkdir(parents=True, exist_ok=True)
+    for name, make in recipe(options.voices, work, options.kokoro_voices, seed).items():
+        kept(work / f"{name}.clips", make)
+    train(Corpus(options.voices, work, seed, held_out=False).theatre, work / "checkpoint.pt", options.steps, seed)
+    export(work / "checkpoint.pt", WEIGHTS)
+    calibrate.fit(
+        list(calibrate.trials(Corpus(options.voices, work, seed, held_out=True), work, WEIGHTS, seed)), FITTED
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+"""Whisper's encoder, with a phoneme output for each of three voices and one for how the voices relate."""
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from audio.ctc import PHONES
+from audio.phones import SCENES, VOICES
+
+BASE = "openai/whisper-base"
+WIDTH, LAYERS, MELS = 512, 6, 80
+FINE_LAYERS = 2  # the others run at half the frame rate, which trains a third faster
+VOICE_WIDTH = 192
+
+
+class Layer(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.heads = width // 64
+        self.self_attn_layer_norm, self.final_layer_norm = nn.LayerNorm(width), nn.LayerNorm(width)
+        self.qkv, self.out_proj = nn.Linear(width, 3 * width), nn.Linear(width, width)
+        self.fc1, self.fc2 = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
+
+    def forward(self, x: Tensor) -> Tensor:
+        projected = self.qkv(self.self_attn_layer_norm(x)).reshape(x.shape[0], -1, 3, self.heads, 64)
+        query, key, value = projected.permute(2, 0, 3, 1, 4).unbind(0)
+        # Written out, because torch's fused attention is several times slower on a processor.
+        attended = (query @ key.transpose(2, 3) / 8).softmax(3) @ value
+        x = x + self.out_proj(attended.transpose(1, 2).flatten(2))
+        return x + self.fc2(functional.gelu(self.fc1(self.final_layer_norm(x))))
+
+
+def _neighbours(x: Tensor, stride: int) -> Tensor:
+    """Each frame beside the one before and after: a convolution as a matrix product, which quantises to int8."""
+    padded = functional.pad(x, (0, 0, 1, 1))
+    return torch.cat([padded[:, :-2:stride], padded[:, 1:-1:stride], padded[:, 2::stride]], dim=2)
+
+
+class Encoder(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.conv1, self.conv2 = nn.Linear(3 * MELS, WIDTH), nn.Linear(3 * WIDTH, WIDTH)
+        self.layers = nn.ModuleList(Layer(WIDTH) for _ in range(LAYERS))
+        self.layer_norm = nn.LayerNorm(WIDTH)
+        self.register_buffer("pace", torch.logspace(0, -4, WIDTH // 2), persistent=False)
+
+    def forward(self, mel: Tensor) -> Tensor:
+        x = functional.gelu(self.conv2(_neighbours(functional.gelu(self.conv1(_neighbours(mel, 1))), 2)))
+        angles = torch.arange(x.shape[1])[:, None] * self.pace
+        x = x + torch.cat([angles.sin(), angles.cos()], dim=1)
+        for depth, layer in enumerate(self.layers):
+            x = layer((x[:, ::2] + x[:, 1::2]) / 2 if depth == FINE_LAYERS else x)
+        return self.layer_norm(x)
+
+    def start_from_whisper(self) -> None:
+        stored = load_file(hf_hub_download(BASE, "model.safetensors"))
+        weights = {name.removeprefix("model.encoder.").replace("self_attn.", ""): stored[name] for name in stored}
+        for conv in ("conv1", "conv2"):
+            weights[f"{conv}.weight"] = weights[f"{conv}.weight"].transpose(1, 2).flatten(1)
+        for depth in range(LAYERS):
+            weights[f"layers.{depth}.k_proj.bias"] = torch.zeros(WIDTH)
+            for kind in ("weight", "bias"):
+                parts = [weights[f"layers.{depth}.{part}_proj.{kind}"] for part in "qkv"]
+                weights[f"layers.{depth}.qkv.{kind}"] = torch.cat(parts)
+        self.load_state_dict({name: weights[name] for name in self.state_dict()})
+
+
+class Network(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.encoder = Encoder()
+        self.split = nn.Linear(WIDTH, VOICES * VOICE_WIDTH)
+        self.voice_layers = nn.ModuleList(Layer(VOICE_WIDTH) for _ in range(2))
+        self.voice_norm = nn.LayerNorm(VOICE_WIDTH)
+        self.phones = nn.Linear(VOICE_WIDTH, len(PHONES))
+        self.relate = nn.Linear(WIDTH + 4 * VOICE_WIDTH, 256)
+        self.scene = nn.Sequential(nn.Linear(512, 256), nn.GELU(), nn.Linear(256, len(SCENES)))
+
+    def forward(self, mel: Tensor) -> tuple[Tensor, Tensor]:
+        """[batch, 4 * frames, mels] -> log-probabilities [batch, voices, frames, phones] and [batch, scenes]."""
+        heard = self.encoder(mel)
+        voices = self.split(heard).reshape(mel.shape[0], -1, VOICES, VOICE_WIDTH).float()
+        # One sequence for all voices, so that each can leave to the others what they have taken.
+        x = voices.reshape(mel.shape[0], -1, VOICE_WIDTH)
+        for layer in self.voice_layers:
+            x = layer(x)
+        voices = self.voice_norm(x).reshape(mel.shape[0], -1, VOICES, VOICE_WIDTH)
+        first, second, third = voices.unbind(2)
+        evidence = [heard, first + second, (first - second).abs(), first * second, third]
+        relation = functional.gelu(self.relate(torch.cat(evidence, dim=2)))
+        scene = self.scene(torch.cat([relation.mean(1), relation.amax(1)], dim=1))
+        return self.phones(voices).float().log_softmax(3).transpose(1, 2), scene.float().log_softmax(1)

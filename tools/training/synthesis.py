@@ -1,0 +1,96 @@
+"""Synthetic people: three synthesisers, and real recordings given another pitch, throat and pace."""
+
+import json
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import parselmouth
+import soundfile
+import soxr
+from huggingface_hub import hf_hub_download
+from piper.phonemize_espeak import EspeakPhonemizer
+
+from tools.training.clips import RATE, Clip, make_clip
+
+FLITE_PITCH = {"slt": 190, "rms": 105, "awb": 130, "kal16": 105}
+PIPER_VOICES = ("en/en_US/john/medium/en_US-john-medium", "en/en_US/ljspeech/medium/en_US-ljspeech-medium")
+KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
+KOKORO_RATE = 24_000
+
+
+def _session(path: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(path, options)
+
+
+def flite(texts: Sequence[str], rng: np.random.Generator) -> Iterator[Clip]:
+    """Flite's four voices, and eSpeak for one text in five."""
+    with tempfile.NamedTemporaryFile(suffix=".wav") as out:
+        for text in texts:
+            voice = str(rng.choice([*FLITE_PITCH, "espeak"]))
+            if voice == "espeak":
+                variant = f"{rng.choice(['en-us', 'en-gb'])}+{rng.choice(['m1', 'm3', 'm7', 'f2', 'f3', 'f5'])}"
+                pace, pitch = str(rng.integers(120, 190)), str(rng.integers(25, 80))
+                command = ["espeak-ng", "-v", variant, "-s", pace, "-p", pitch, "-w", out.name, text]
+            else:
+                command = ["flite", "-voice", voice, "-t", text, "-o", out.name]
+                command += ["--setf", f"duration_stretch={rng.uniform(0.85, 1.35)}"]
+                command += ["--setf", f"int_f0_target_mean={FLITE_PITCH[voice] * rng.uniform(0.8, 1.5)}"]
+            subprocess.run(command, check=True)
+            samples, rate = soundfile.read(out.name, dtype="float32")
+            yield make_clip(text, voice, "flite", soxr.resample(samples, rate, RATE))
+
+
+def piper(texts: Sequence[str], rng: np.random.Generator) -> Iterator[Clip]:
+    phonemiser = EspeakPhonemizer()
+    for number, voice in enumerate(PIPER_VOICES):
+        session = _session(hf_hub_download("rhasspy/piper-voices", f"{voice}.onnx"))
+        config = json.loads(Path(hf_hub_download("rhasspy/piper-voices", f"{voice}.onnx.json")).read_text())
+        for text in texts[number :: len(PIPER_VOICES)]:
+            sounds = phonemiser.phonemize("en-us", text + str(rng.choice([".", ".", "!", "?"])))[0]
+            ids = [1, 0, *(part for sound in sounds for part in (config["phoneme_id_map"][sound][0], 0)), 2]
+            scales = np.array([0.55, rng.uniform(1.0, 1.45), 0.6], np.float32)
+            inputs = {"input": np.array([ids]), "input_lengths": np.array([len(ids)]), "scales": scales}
+            samples = session.run(None, inputs)[0].ravel()
+            yield make_clip(
+                text, Path(voice).name, "piper", soxr.resample(samples, config["audio"]["sample_rate"], RATE)
+            )
+
+
+def kokoro(texts: Sequence[str], rng: np.random.Generator, styles: Path) -> Iterator[Clip]:
+    """Each text is spoken by a new blend of an English voice with any other in `styles`."""
+    phonemiser = EspeakPhonemizer()
+    session = _session(hf_hub_download(KOKORO, "onnx/model.onnx"))
+    symbols = json.loads(Path(hf_hub_download(KOKORO, "tokenizer.json")).read_text())["model"]["vocab"]
+    voices = {path.stem: np.fromfile(path, np.float32).reshape(-1, 256) for path in sorted(styles.glob("*.bin"))}
+    english = [name for name in voices if name[0] in "ab"]
+    for text in texts:
+        main, other, share = str(rng.choice(english)), str(rng.choice(list(voices))), rng.uniform(0, 0.45)
+        sounds = phonemiser.phonemize("en-us" if main[0] == "a" else "en-gb-x-rp", text + str(rng.choice(list("..!"))))
+        ids = [symbols[sound] for sound in sounds[0] if sound in symbols]
+        style = (1 - share) * voices[main][len(ids)] + share * voices[other][len(ids)]
+        speed = np.array([rng.uniform(0.9, 1.15)], np.float32)
+        samples = session.run(None, {"input_ids": np.array([[0, *ids, 0]]), "style": style[None], "speed": speed})[0]
+        yield make_clip(text, f"{main}+{other}", "kokoro", soxr.resample(samples.ravel(), KOKORO_RATE, RATE))
+
+
+def revoiced(clips: Sequence[Clip], rng: np.random.Generator) -> Iterator[Clip]:
+    """The same words as a man, a woman or a child might say them. Words cut from sentences are slowed."""
+    parselmouth.praat.run(f"random_initializeWithSeedUnsafelyButPredictably({rng.integers(2**31)})")
+    for clip in clips:
+        pitch = float(np.exp(rng.uniform(np.log(85), np.log(330))))
+        throat = float(np.clip((pitch / 160) ** 0.18 * rng.normal(1, 0.06), 0.8, 1.3))
+        pace = rng.uniform(1.1, 1.6) if clip.collection == "ls" else rng.uniform(0.75, 1.2)
+        sound = parselmouth.Sound(np.pad(clip.samples, 800).astype(np.float64), RATE)
+        try:
+            changed = parselmouth.praat.call(
+                sound, "Change gender", 70, 450, throat, pitch, rng.uniform(0.4, 1.6), pace
+            )
+        except parselmouth.PraatError:
+            continue  # it has no voiced stretch
+        yield make_clip(clip.text, f"{clip.speaker}~", f"{clip.collection}~", changed.values[0].astype(np.float32))
