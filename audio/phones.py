@@ -36,7 +36,6 @@ def features(samples: Samples) -> Samples:
 def _session(weights: Path) -> Any:
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # a plan for each length of window would grow without end

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -80,7 +81,7 @@ class Cast:
                 others = [take for take in takes if all(take.clip.speaker != one.clip.speaker for one in chosen)]
                 if not others:
                     break
-                chosen.append(Pool(others, lambda part: self._as_partner(part, chosen[0])).draw(rng))
+                chosen.append(Pool(others, partial(self._as_partner, first=chosen[0])).draw(rng))
             # A voice and its own revoiced copy are too alike to be the usual case.
             if len(chosen) == count and (
                 _origin(chosen[0]) != _origin(chosen[-1]) or count == 1 or rng.random() < 0.25

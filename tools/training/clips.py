@@ -26,7 +26,7 @@ class Clip:
 
     @property
     def held_out(self) -> bool:
-        """Kept from training, to calibrate on: one speaker in six or, where the speakers are few, one word in sixteen."""
+        """Kept to calibrate on: one speaker in six or, where the speakers are few, one word in sixteen."""
         collection = self.collection.rstrip("~")
         if collection in ("sc", "pv", "ls"):
             return zlib.crc32(self.speaker.rstrip("~").encode()) % 6 == 0
