@@ -1,10 +1,9 @@
 """Takes the host's own voice out of what the microphones hear.
 
-WebRTC's canceller is good at telling whether anyone but the host is speaking, but it chops up whoever does, even
-where there is no echo. So it serves only as a detector. What is passed on comes from a linear model of the path
-from the speaker to each microphone: subtracting the modelled echo leaves the players untouched. While no player
-speaks, one gain for all channels turns the model's error down to the room's noise, so the differences between the
-channels, which give direction, survive. While the host is silent the sound passes through unchanged.
+The sound passes through unchanged while the host is silent, and until an echo is found at all: a speakerphone removes
+its own, and a recording has none. Then a linear model of the path from the speaker to each microphone is subtracted,
+which leaves the players' voices and directions untouched. While no player speaks, what the model misses is replaced by
+the room's noise. WebRTC's canceller only helps to tell when one does, because it chops up whoever talks over the host.
 """
 
 import math
@@ -24,6 +23,7 @@ _TINY = 1e-10
 
 class EchoCanceller:
     def __init__(self, channels: int) -> None:
+        self._finder = _EchoFinder()
         self._path = _EchoPath(channels)
         self._leak = _Leak()
         self._gate = _Gate()
@@ -32,7 +32,7 @@ class EchoCanceller:
     def process(self, heard: Samples, played: Samples) -> Samples:
         """One block of [BLOCK, channels] from the microphones, and the block sent to the speaker meanwhile."""
         self._silent_blocks = 0 if played.any() else self._silent_blocks + 1
-        if self._silent_blocks > SPAN + 1:
+        if self._silent_blocks > SPAN + 1 or not self._finder.has_found(heard, played):
             self._gate.rest(heard)
             return heard
         left = self._path.subtract(heard, played, self._leak.share)
@@ -41,6 +41,37 @@ class EchoCanceller:
             self._leak.forget()
         self._leak.note(_power(left), _power(played))
         return self._gate.apply(left, heard, played, self._leak.loudest)
+
+
+class _EchoFinder:
+    """Looks for a sharp peak in the whitened correlation between what is played and what is heard."""
+
+    HEARD_BLOCKS = 16
+    EVERY = 3  # blocks
+    SHARPNESS = 8.0  # standard deviations; chance gives about 5
+    _TAPER = np.minimum(8 * np.hanning(HEARD_BLOCKS * BLOCK), 1).astype(np.float32)
+
+    def __init__(self) -> None:
+        self._heard = deque(np.zeros((self.HEARD_BLOCKS, BLOCK), np.float32), self.HEARD_BLOCKS)
+        self._played = deque(np.zeros((self.HEARD_BLOCKS + SPAN, BLOCK), np.float32), self.HEARD_BLOCKS + SPAN)
+        self._blocks = 0
+        self._found = False
+
+    def has_found(self, heard: Samples, played: Samples) -> bool:
+        if not self._found:
+            self._heard.append(heard.mean(axis=1))
+            self._played.append(played)
+            self._blocks += 1
+            self._found = self._blocks % self.EVERY == 0 and self._sharpness() > self.SHARPNESS
+        return self._found
+
+    def _sharpness(self) -> float:
+        heard = np.fft.rfft(np.concatenate(self._heard) * self._TAPER, 2**14)
+        cross = np.fft.rfft(np.concatenate(self._played), 2**14) * heard.conj()
+        by_delay = np.abs(np.fft.irfft(cross / (np.abs(cross) + _TINY))[: SPAN * BLOCK])
+        peak = int(by_delay.argmax())
+        around = by_delay[max(peak - BLOCK // 2, 0) : peak + BLOCK // 2]  # two syllables that meet make a broad hump
+        return float(by_delay[peak] / (np.sqrt(np.mean(around**2)) + _TINY))
 
 
 class _EchoPath:
@@ -114,7 +145,7 @@ class _Leak:
         self._left.append(left)
         self._played.append(played)
         earlier = max(list(self._played)[: self.WINDOW // 2])  # its echo has had time to arrive
-        if earlier > max(self._played) / 2 > _TINY:
+        if earlier > max(self._played) / 20 > _TINY:
             self._shares.append(max(self._left) / earlier)
             self.share = min(self._shares)
 
@@ -130,27 +161,40 @@ class _Gate:
     ABOVE_ROOM = 6.0
     SHARE = 0.2
     HOLD = 15  # blocks that it stays open
+    SETTLING = 125  # blocks in which WebRTC still leaks
 
     def __init__(self) -> None:
         self._detector = pywebrtc_audio.EchoCanceller(RATE, 1, 60)
+        self._recent: deque[Samples] = deque(maxlen=100)
         self._powers: deque[float] = deque(maxlen=100)
+        self._chance = np.random.default_rng(0)
+        self._blocks = 0
         self._passed_before = False
         self._open_for = 0
         self._gain = 1.0
 
     def rest(self, heard: Samples) -> None:
+        self._recent.append(heard)
         self._powers.append(_power(heard))
         self._gain, self._open_for = 1.0, 0
 
     def apply(self, left: Samples, heard: Samples, played: Samples, leak: float) -> Samples:
+        self._recent.append(left)
         self._powers.append(power := _power(left))
         room = min(self._powers)
-        passes = self._passes(heard, played, room) and leak < math.inf  # WebRTC, too, needs a moment to learn
+        self._blocks += 1
+        passes = self._passes(heard, played, room) and self._blocks > self.SETTLING and leak < math.inf
         self._open_for = self.HOLD if passes or power > self.ABOVE_LEAK * leak else self._open_for - 1
-        wanted = 1.0 if self._open_for > 0 else min(1.0, (2 * room / power) ** 0.5)
-        ramp = np.interp(np.arange(BLOCK), (0, BLOCK // 8), (self._gain, wanted)).astype(np.float32)
-        self._gain = wanted
-        return left * ramp[:, None]
+        before, self._gain = self._gain, float(self._open_for > 0)
+        if before == self._gain == 1:
+            return left
+        ramp = np.interp(np.arange(BLOCK), (0, BLOCK // 8), (before, self._gain)).astype(np.float32)[:, None]
+        return left * ramp + self._noise_like(self._recent[self._powers.index(room)]) * (1 - ramp)
+
+    def _noise_like(self, block: Samples) -> Samples:
+        """Turning the residue down would not do: a recogniser makes out words at the level of the noise."""
+        turned = np.fft.rfft(block, axis=0) * np.exp(2j * np.pi * self._chance.random((BLOCK // 2 + 1, 1)))
+        return np.fft.irfft(turned, axis=0).astype(np.float32)
 
     def _passes(self, heard: Samples, played: Samples, room: float) -> bool:
         """Whether WebRTC has let sound through in this block and the last. Its own leaks are shorter."""

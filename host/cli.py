@@ -133,7 +133,7 @@ def _doctor(options: argparse.Namespace) -> int:
 
 
 def _demo(options: argparse.Namespace) -> int:
-    from host.demo import run_demo
+    from host.demo.game import run_demo
 
     return run_demo(paths.models_dir(), _settings(options), options.out, options.seed, as_json=options.json)
 

@@ -70,11 +70,7 @@ def spoken_pieces(text: str) -> list[str]:
     """A text as the voice is given it."""
     for pattern, respelling in RESPELLINGS:
         text = re.sub(pattern, respelling, text, flags=re.IGNORECASE)
-    return pieces(text)
-
-
-def count_words(count: Count) -> tuple[str, ...]:
-    return (*(f"{word.capitalize()}." for word in count.words[:-1]), f"{count.words[-1].capitalize()}!")
+    return pieces(f"{text.capitalize()}." if text.isalpha() else text)  # a bare word would trail off
 
 
 class Speaker:
@@ -107,7 +103,9 @@ class Speaker:
             case Play():
                 self._queue.append(_Item(output))
             case Count():
-                self._queue.append(_Item(output, count_words(output)))
+                self._queue.append(
+                    _Item(output, tuple(piece for word in output.words for piece in spoken_pieces(word)))
+                )
             case Say():
                 self._add_speech(output, now)
 

@@ -69,13 +69,12 @@ def test_a_player_talking_over_the_host_keeps_their_voice_and_direction(played):
 
 
 def test_with_no_echo_a_player_is_left_alone_from_the_start(played):
-    near, talking = player_at(1.2, len(played))
-    assert decibels(near[talking], (near - cancelled([near], played)[:, 0])[talking]) > 15
+    near, talking = player_at(0, len(played))
+    assert decibels(near[talking], (near - cancelled([near], played)[:, 0])[talking]) > 35  # the noise alone
 
 
 def test_while_the_host_is_silent_nothing_is_changed(played):
-    canceller = EchoCanceller(2)
-    heard = np.random.default_rng(0).normal(0, 0.1, (BLOCK, 2)).astype(np.float32)
-    for block in [played[RATE : RATE + BLOCK], *np.zeros((30, BLOCK), np.float32)]:
-        left = canceller.process(heard, block)
-    assert np.array_equal(left, heard)
+    played = np.pad(played[: 3 * RATE], (0, 4 * RATE))
+    near, talking = player_at(4, len(played))
+    left = cancelled([echo_of(played) + near], played)
+    assert np.array_equal(left[talking], cancelled([echo_of(played) + near], 0 * played)[talking])

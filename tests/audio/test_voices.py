@@ -1,7 +1,6 @@
 import os
 import signal
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,10 +12,7 @@ from audio.files import RATE
 from audio.sounds import CEILING
 from audio.voices import ESPEAK, LONGEST_PIECE, Engine, Voice, VoiceError, choose_engines, pieces, speakable
 from host import paths
-
-
-def children():
-    return {int(pid) for file in Path("/proc/self/task").glob("*/children") for pid in file.read_text().split()}
+from tests.processes import descendants
 
 
 @pytest.fixture(params=["pyttsx3", "piper"])
@@ -59,14 +55,14 @@ def test_pyttsx3_drops_no_sentence():
 
 @pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP], ids=["crash", "hang"])
 def test_an_engine_that_crashes_or_hangs_is_replaced(fault):
-    before = children()
+    before = set(descendants(os.getpid()))
     with closing(Voice([ESPEAK])) as voice:
         voice.render("One.")
-        (engine,) = children() - before
+        (engine,) = set(descendants(os.getpid())) - before
         os.kill(engine, fault)
         voice.patience = 5
         assert len(voice.render("Two.")) > RATE // 10
-    assert children() == before
+    assert set(descendants(os.getpid())) == before
 
 
 def test_a_damaged_piper_voice_gives_way_to_pyttsx3(tmp_path, caplog):

@@ -69,7 +69,7 @@ def test_the_first_piece_sounds_before_the_rest_is_rendered():
 
 def test_a_count_waits_for_all_its_words_and_marks_its_last():
     stage = Stage(COUNT)
-    stage.unrendered = {"Three!"}
+    stage.unrendered = {"Three."}
     assert stage.until(1) == []
     stage.unrendered = set()
     assert (2.4, LastBeat(pytest.approx(1 + 2 * BEAT))) in stage.until(9)

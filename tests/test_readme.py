@@ -1,0 +1,38 @@
+"""The README's typed games are real: in a console block, "> " lines are typed and the rest is what comes back."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from host.cli import parse
+from tests.command import tablehost
+
+ROOT = Path(__file__).parent.parent
+PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
+GAME = re.compile(r"^```console\n\$ tablehost (play --text.*)\n((?:.*\n)*?)```", re.MULTILINE)
+COMMAND = re.compile(
+    r"^(?:\$ | {4})?tablehost ((?:setup|play|judge|hear|doctor|demo|print|records|service)\b[^#|<>\n]*)", re.M
+)
+
+
+def test_the_typed_games_give_what_is_shown(tmp_path):
+    games = [game for page in PAGES for game in GAME.findall(page.read_text())]
+    assert GAME.search((ROOT / "README.md").read_text()), "the README shows no typed game"
+    for number, (options, shown) in enumerate(games):
+        lines = [line for line in shown.splitlines() if line.strip()]
+        typed = "".join(f"{line[2:]}\n" for line in lines if line.startswith("> "))
+        done = tablehost(*shlex.split(options), "--state", tmp_path / str(number), typed=typed)
+        assert (done.returncode, done.stderr) == (0, "")
+        expected = [line.strip() for line in lines if not line.startswith("> ")]
+        assert [line.strip() for line in done.stdout.splitlines() if line.strip()] == expected
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_command_shown_is_accepted_and_every_link_leads_somewhere(page):
+    text = page.read_text()
+    for command in COMMAND.findall(text):
+        assert parse(shlex.split(command)).run
+    links = re.findall(r"\]\((?!\w+:)([^)#]+)", text)
+    assert [link for link in links if not (page.parent / link).exists()] == []
