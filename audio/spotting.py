@@ -22,6 +22,7 @@ class Spotter:
     def __init__(self, pronounce: Pronounce) -> None:
         self._recogniser = PhoneRecogniser()
         self._pronounce = pronounce
+        self._last: tuple[Samples, ctc.Scores] | None = None  # one clip is often searched for several words
         self._phrases = lru_cache(maxsize=8)(self._compile)
 
     def listen(self, samples: Samples, expected: Expected) -> "PhoneOpinion":
@@ -40,13 +41,16 @@ class Spotter:
 
     def _streams(self, samples: Samples) -> ctc.Scores:
         """Overlapping windows, joined where each has heard what lies on both sides."""
+        if self._last and self._last[0] is samples:
+            return self._last[1]
         starts = range(0, max(len(samples) - OVERLAP * FRAME, 1), (WINDOW - OVERLAP) * FRAME)
         pieces = []
         for start in starts:
             streams = self._recogniser.listen(samples[start : start + WINDOW * FRAME]).streams
             first = OVERLAP // 2 if start else 0
             pieces.append(streams[:VOICES, first : None if start == starts[-1] else WINDOW - OVERLAP // 2])
-        return np.concatenate(pieces, axis=1)
+        self._last = (samples, np.concatenate(pieces, axis=1))
+        return self._last[1]
 
     def _compile(self, texts: Sequence[str]) -> "_Phrases":
         return _Phrases(texts, self._pronounce)
@@ -62,6 +66,8 @@ class _Phrases:
         self._set = ctc.PhraseSet([phones for _, phones in ways])
 
     def fit(self, stream: ctc.Scores) -> np.ndarray:
+        if not len(stream):
+            return np.array([ctc.IMPOSSIBLE if text else 0.0 for text in self.texts])
         free = ctc.PhraseSet([ctc.best_path(stream)]).score(stream)[0]
         fits = np.full(len(self.texts), ctc.IMPOSSIBLE)
         np.maximum.at(fits, self._owners, self._set.score(stream) - free)

@@ -14,10 +14,12 @@ from audio.spotting import Spotter
 from audio.tape import Tape
 from audio.vosk import Vosk
 from audio.whisper import Whisper
+from grammars.deck import builtin_deck, load_deck
 from grammars.words import pronunciations
 from host.ears.meaning import Interpreter
 from host.ears.own_voice import OwnVoice
 from host.ears.talk import Talk
+from host.ears.vocabulary import Vocabulary
 from host.ears.wake import WINDOW, WakeWatcher
 from host.ears.window import AnswerWindow, Seats
 from host.messages import Answered, Heard, Listen
@@ -44,18 +46,19 @@ class Ears:
     def __init__(self, models_dir: Path, settings: Settings) -> None:
         self.settings = settings
         self._whisper = Whisper(whisper_path(models_dir))
-        self._spotter = Spotter(pronunciations) if PHONES else None
+        self._spotter = Spotter(pronunciations)
         self._extras = _optional_recognisers(models_dir, settings)
+        self._vocabulary = Vocabulary((load_deck(Path(settings.deck)) if settings.deck else builtin_deck()).cards)
         self._referee = Referee(settings.caution)
         self.reset()
 
     def reset(self) -> None:
         """Forget all sound and all expectations, and keep the models."""
         self._tape, self._endpointer, self._own_voice = Tape(TAPE_SECONDS), Endpointer(), OwnVoice()
-        self._watcher = WakeWatcher(self._spotter, self._extras if PHONES else [self._whisper], self._whisper)
-        interpreter = Interpreter([*self._extras, self._spotter] if self._spotter else [], self._whisper)
+        self._watcher = WakeWatcher(self._spotter, self._extras, self._whisper)
+        interpreter = Interpreter([*self._extras, self._spotter], self._whisper, self._vocabulary)
         self._talk = Talk(self._tape, interpreter, self._own_voice)
-        self._listen = Listen("command", "idle")
+        self._listen = Listen("command", "idle", wake_word_needed=True)
         self._seats = Seats()
         self._window: AnswerWindow | None = None
         self._unframed = np.zeros((0, 1), np.float32)
@@ -147,9 +150,6 @@ class Ears:
         self._endpointer.cut()
         self._watcher.pass_over(self._tape.now)
         return [Answered(ruling)]
-
-
-PHONES = False
 
 
 def _optional_recognisers(models_dir: Path, settings: Settings) -> list[Recogniser]:

@@ -1,7 +1,8 @@
 """Weighs what the recognisers make of a clip against what makes sense at this moment of the game."""
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,14 +10,20 @@ import numpy as np
 from audio.files import Samples
 from audio.recognisers import Expected, Opinion, Recogniser
 from grammars.commands import MOMENTS, Intent, phrases, understand
+from host.ears.vocabulary import Vocabulary
 from host.messages import Listen
 
-# Weights of evidence, in natural logarithms.
-LISTED, UNDERSTOOD, ANY_WORDS = 5.0, 4.0, 2.0  # how much likelier each is than talk that means nothing to the host
-SOMETHING_ELSE = -6.0  # what nobody guessed
-CLEAR_FIT, CLEAR_LEAD = -1.5, 5.0  # the quick recognisers settle it alone
-SURE, WORTH_ASKING = 0.8, 0.35  # probabilities
+# Natural logarithms. How much likelier a text is than talk that means nothing to the host:
+LISTED, UNDERSTOOD, NO_RULE = 5.0, 4.0, 0.5
+STRANGE_WORD, FURTHER_INTENT = -1.5, -1.0
+# Fits, as in audio.recognisers.
+CLEAR_FIT, CLEAR_LEAD = -1.0, 4.0  # the quick recognisers settle it alone
+NO_REPLY = -14.0  # they rule out every listed reply
+SOMETHING_ELSE = -5.0  # what nobody guessed
+QUICK_WEIGHT = 0.6
+SURE, WORTH_ASKING = 0.8, 0.45  # probabilities
 
+MENDING_ROUNDS, MENDED_WIDTH, MENDED_KEPT = 2, 12, 2
 GAME_WORDS = ("Connect Team", "Team Three", "players", "piles", "cards", "objectives")
 _OPEN_INTENTS = ("cards", "word", "place", "rule")
 
@@ -29,6 +36,11 @@ class Reading:
     chance: float = 1.0
 
     @property
+    def is_open(self) -> bool:
+        """Whether almost any words would have made as much sense."""
+        return any(intent.name in _OPEN_INTENTS for intent in self.intents)
+
+    @property
     def sure(self) -> bool:
         """Open words need not be: the host reads them back."""
         return bool(self.intents) and (self.chance >= SURE or self.is_open)
@@ -37,60 +49,103 @@ class Reading:
     def likely(self) -> bool:
         return self.sure or (bool(self.intents) and self.chance >= WORTH_ASKING)
 
-    @property
-    def is_open(self) -> bool:
-        """Whether almost any words would have made as much sense."""
-        return any(intent.name in _OPEN_INTENTS for intent in self.intents)
+
+class Sense:
+    """What texts would mean at one moment, and how likely each is to be said then."""
+
+    def __init__(self, listen: Listen, vocabulary: Vocabulary, *, woke: bool) -> None:
+        self.listed = phrases(listen.moment, woke=woke)
+        self.vocabulary = vocabulary.including(listen.hints)
+        self._listen, self._woke = listen, woke
+        self._readings: dict[str, Reading] = {}
+
+    def reading(self, text: str) -> Reading:
+        if text not in self._readings:
+            intents = understand(text, self._listen.moment, woke=self._woke, names=self._listen.hints)
+            self._readings[text] = Reading(text, tuple(intents), text.lower().replace(",", "") in self.listed)
+        return self._readings[text]
+
+    def prior(self, text: str) -> float:
+        reading = self.reading(text)
+        if not reading.intents:
+            return 0.0
+        if reading.listed:
+            return LISTED
+        if reading.intents == (Intent("rule", {"topics": ()}),):
+            return NO_RULE
+        oddness = STRANGE_WORD * self.vocabulary.strange_words(text) + FURTHER_INTENT * (len(reading.intents) - 1)
+        return max(UNDERSTOOD + oddness, NO_RULE)
 
 
 class Interpreter:
     """The quick recognisers hear every clip; the thorough one only those that they leave in doubt."""
 
-    def __init__(self, quick: Sequence[Recogniser], thorough: Recogniser) -> None:
-        self._quick, self._thorough = quick, thorough
+    def __init__(self, quick: Sequence[Recogniser], thorough: Recogniser, vocabulary: Vocabulary) -> None:
+        self._quick, self._thorough, self._vocabulary = quick, thorough, vocabulary
 
     def read(
         self, samples: Samples, listen: Listen, *, woke: bool, wake_word: str = "", runs_on: bool = False
     ) -> Reading:
         """`wake_word` is given where the clip opens with it, and `runs_on` where other talk may follow the command."""
-        listed = phrases(listen.moment, woke=woke)
-        hints = listed[:8] if MOMENTS[listen.moment].closed or not woke else GAME_WORDS
-        expected = Expected(listed, wake_word, (*listen.hints, *hints))
-
-        def reading(text: str) -> Reading:
-            intents = understand(text, listen.moment, woke=woke, names=listen.hints)
-            return Reading(text, tuple(intents), listed=text.lower() in listed)
-
-        opinions = [recogniser.listen(samples, expected) for recogniser in self._quick]
-        fits = _fits(opinions)
-        if fits and (clear := _clear([reading(text) for text in fits], fits)):
+        sense = Sense(listen, self._vocabulary, woke=woke)
+        hints = sense.listed[:8] if MOMENTS[listen.moment].closed or not woke else GAME_WORDS
+        expected = Expected(sense.listed, wake_word, (*listen.hints, *hints))
+        quick = [recogniser.listen(samples, expected) for recogniser in self._quick]
+        guessed = [text for opinion in quick for text in opinion.guesses]
+        fits = _fits(quick, ["", *guessed])
+        if clear := _clear(sense, fits):
             return clear
-        opinions.append(self._thorough.listen(samples, expected))
-        fits = _fits(opinions)
-        return _likeliest([reading(text) for text in fits], fits)
+        best = max(fits, key=fits.__getitem__)
+        if not woke and (fits[""] > CLEAR_FIT or (fits[best] < NO_REPLY and not listen.free_speech)):
+            return Reading("")
+        thorough = self._thorough.listen(samples, expected)
+        texts = [*thorough.guesses, *(text for text in guessed if fits[text] > fits[best] - 8)]
+        if woke and sense.prior(thorough.guesses[0]) < UNDERSTOOD and not runs_on:
+            texts += _mended(sense, quick, thorough.guesses)
+        reading = _likeliest(sense, _fits(quick, texts), _fits([thorough], texts))
+        return _opening(sense, thorough.guesses[0]) or reading if runs_on and not reading.listed else reading
 
 
-def _fits(opinions: Sequence[Opinion]) -> dict[str, float]:
-    """Everybody's guesses, judged by everybody."""
-    texts = list(dict.fromkeys(text for opinion in opinions for text in opinion.guesses))
-    return dict(zip(texts, np.sum([opinion.fit(texts) for opinion in opinions], axis=0), strict=True)) if texts else {}
+def _fits(opinions: Sequence[Opinion], texts: Iterable[str]) -> dict[str, float]:
+    distinct = list(dict.fromkeys(texts))
+    return dict(zip(distinct, np.sum([one.fit(distinct) for one in opinions], axis=0).tolist(), strict=True))
 
 
-def _clear(readings: Sequence[Reading], fits: Mapping[str, float]) -> Reading | None:
-    best = max(readings, key=lambda reading: fits[reading.text])
-    rival = max((fits[other.text] for other in readings if other.intents != best.intents), default=-math.inf)
+def _clear(sense: Sense, fits: dict[str, float]) -> Reading | None:
+    best = sense.reading(max(fits, key=fits.__getitem__))
+    rival = max((fit for text, fit in fits.items() if sense.reading(text).intents != best.intents), default=-math.inf)
     return best if best.intents and fits[best.text] > max(CLEAR_FIT, rival + CLEAR_LEAD) else None
 
 
-def _likeliest(readings: Sequence[Reading], fits: Mapping[str, float]) -> Reading:
-    odds = {reading.text: math.exp(fits[reading.text] + _prior(reading)) for reading in readings}
-    best = max(readings, key=lambda reading: odds[reading.text])
-    agreeing = sum(odds[other.text] for other in readings if other.intents == best.intents)
-    chance = agreeing / (sum(odds.values()) + math.exp(SOMETHING_ELSE))
-    return replace(best, chance=chance) if best.text else Reading("")
+def _mended(sense: Sense, quick: Sequence[Opinion], guesses: Sequence[str]) -> list[str]:
+    """Texts a swap or two away from the guesses that fit the sound and make more sense."""
+    scores: dict[str, float] = {}
+    best = list(guesses)
+    for _ in range(MENDING_ROUNDS):
+        fits = _fits(quick, [*best, *(other for text in best for other in sense.vocabulary.sound_alikes(text))])
+        promise = {
+            text: QUICK_WEIGHT * fit + STRANGE_WORD * sense.vocabulary.strange_words(text) for text, fit in fits.items()
+        }
+        for text in sorted(promise, key=promise.__getitem__, reverse=True)[:MENDED_WIDTH]:
+            scores[text] = promise[text] + sense.prior(text)
+        best = sorted(scores, key=scores.__getitem__, reverse=True)[:MENDED_KEPT]
+    return [text for text in best if sense.reading(text).intents]
 
 
-def _prior(reading: Reading) -> float:
-    if not reading.intents:
-        return 0.0
-    return LISTED if reading.listed else ANY_WORDS if reading.is_open else UNDERSTOOD
+def _likeliest(sense: Sense, quick: dict[str, float], thorough: dict[str, float]) -> Reading:
+    # The quick recognisers miss sounds in a sentence whatever its text, so only their differences count.
+    top = max(quick.values())
+    odds = {text: math.exp(QUICK_WEIGHT * (quick[text] - top) + thorough[text] + sense.prior(text)) for text in quick}
+    best = sense.reading(max(odds, key=odds.__getitem__))
+    agreeing = sum(odds[text] for text in odds if sense.reading(text).intents == best.intents)
+    return replace(best, chance=agreeing / (sum(odds.values()) + math.exp(SOMETHING_ELSE))) if best.text else best
+
+
+def _opening(sense: Sense, text: str) -> Reading | None:
+    """The command with which a longer text begins: its first sentence, or else a listed phrase."""
+    sentence = sense.reading(re.split(r"\.\s", text)[0])
+    if sense.prior(sentence.text) > NO_RULE:
+        return sentence
+    words = sentence.text.split()
+    beginnings = (sense.reading(" ".join(words[:size]).rstrip(",")) for size in range(len(words), 0, -1))
+    return next((reading for reading in beginnings if reading.listed), None)

@@ -17,6 +17,8 @@ MAY_GO_ON, UNFINISHED = 0.6, 1.1  # the pause that ends a whole sentence, and on
 ATTENTION = 6.0  # after the wake word alone
 WORD_TAIL = 0.3  # a word rings on for so long after it is spotted
 LONGEST_REPLY, LONGEST_COMMAND, LONGEST_IN_A_ROUND = 3.5, 8.0, 2.5
+LONGEST_AFTERTHOUGHT = 2.5
+NEVER = Stretch(-math.inf, -math.inf)
 
 
 @dataclass
@@ -35,9 +37,9 @@ class _Turn:
 class Talk:
     def __init__(self, tape: Tape, interpreter: Interpreter, own_voice: OwnVoice) -> None:
         self._tape, self._interpreter, self._own_voice = tape, interpreter, own_voice
-        self._listen = Listen("command", "idle")
-        self._replies_from = 0.0
-        self._attentive = Stretch(-math.inf, -math.inf)
+        self._listen = Listen("command", "idle", wake_word_needed=True)
+        self._replies = NEVER  # when a reply with no wake word may begin
+        self._attentive = NEVER
         self._turn: _Turn | None = None
         self.wake_word = ""
 
@@ -47,14 +49,16 @@ class Talk:
         return self._turn.began if self._turn else None
 
     def expect(self, listen: Listen, t: float) -> None:
-        if listen.moment != self._listen.moment or self._listen.wake_word_needed:
-            self._replies_from = t
+        if listen.moment != self._listen.moment or (self._listen.wake_word_needed and not listen.wake_word_needed):
+            self._replies = Stretch(t - MARGIN, -math.inf if listen.wake_word_needed else math.inf)
             if self._turn and not self._turn.woke:
                 self._turn = None
+        elif listen.wake_word_needed:
+            self._replies = Stretch(self._replies.began, min(self._replies.ended, t))
         self._listen = listen
 
     def forget(self) -> None:
-        self._turn, self._attentive = None, Stretch(-math.inf, -math.inf)
+        self._turn, self._attentive = None, NEVER
 
     def wake(self, call: Call) -> bool:
         """Begin a turn, and say whether the host should hold its voice for it."""
@@ -76,9 +80,10 @@ class Talk:
         if turn.call and self._closed and (found := self._pick_out(turn.call)):
             turn.reading = found
             return self._close()
-        if now - turn.began < self._longest(turn):
+        understood = turn.reading is not None and turn.reading.likely
+        if now - turn.began < self._longest(turn) and not (understood and now - current.began > LONGEST_AFTERTHOUGHT):
             return None
-        if turn.woke and not self._closed and not (turn.reading and turn.reading.intents):
+        if turn.woke and not understood:
             turn.reading = self._interpret(turn, now, runs_on=True)
         return self._close()
 
@@ -139,12 +144,14 @@ class Talk:
     def _reply(self, stretch: Stretch) -> Reading | None:
         """What fits without the wake word. The host's echo may run into it, so its end is also tried alone."""
         listen = self._listen
-        if listen.wake_word_needed or not (listen.free_speech or phrases(listen.moment, woke=False)):
+        if not (listen.free_speech or phrases(listen.moment, woke=False)):
             return None
         after_host = self._own_voice.last_sound(stretch.ended)
         starts = [stretch.began] + [after_host] * (stretch.began + MARGIN < after_host < stretch.ended - MARGIN)
         for began in starts:
-            if began < self._replies_from - MARGIN or stretch.ended - began > self._longest(_Turn(began)):
+            if not self._replies.began <= began < self._replies.ended or stretch.ended - began > self._longest(
+                _Turn(began)
+            ):
                 continue
             reading = self._interpreter.read(
                 self._tape.mono(began - MARGIN, stretch.ended + MARGIN), listen, woke=False
@@ -178,5 +185,4 @@ class Talk:
             return not self._may_be_own(reading, turn.began, turn.ended, woke=True)
         if reading.likely:
             return True
-        # Words that make no sense get an answer only if they were plainly addressed, and not during a round.
-        return (call.opens if call else bool(reading.text)) and not (self._closed and reading.text)
+        return call.opens if call else bool(reading.text)  # what makes no sense must be plainly addressed

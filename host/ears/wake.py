@@ -35,7 +35,7 @@ class Call:
 class WakeWatcher:
     """The first recogniser scans sliding windows, the others get each short stretch once, and `judge` has the say."""
 
-    def __init__(self, scanner: Recogniser | None, others: Sequence[Recogniser], judge: Recogniser) -> None:
+    def __init__(self, scanner: Recogniser, others: Sequence[Recogniser], judge: Recogniser) -> None:
         self._scanner, self._others, self._judge = scanner, others, judge
         self._scanned = -math.inf
         self._settled = -math.inf  # nothing before this is looked at again
@@ -46,7 +46,7 @@ class WakeWatcher:
             return None
         self._scanned = tape.now
         began = max(tape.now - WINDOW, stretch.began - 2 * LEAD_IN, self._settled)
-        if self._scanner and (call := self._search(self._scanner, tape, began, words, stretch)):
+        if call := self._search(self._scanner, tape, began, words, stretch):
             return call
         if finished and self._settled < finished.began and finished.ended - finished.began < SHORT_STRETCH:
             calls = (self._search(other, tape, finished.began - LEAD_IN, words, stretch) for other in self._others)
