@@ -1,133 +1,49 @@
 """From an utterance to what it asks for.
 
-An utterance is cut into phrases and fillers in the cheapest way that leaves no word over, so one sentence can hold
-several intents. Without the wake word nothing less will do. After it, what cannot be cut up whole is tried with
-typing slips mended, and then guessed at: as a question about the rules, as phrases with a few words left over, or
-by its key words. Nothing that changes the score is ever guessed.
+Without the wake word, every word must belong to a phrase that counts in the moment. After it, these are tried in turn:
+
+1. the whole utterance as phrases and fillers, so one sentence can hold several intents;
+2. the same with slips mended, and with small or unknown words passed over;
+3. those of its clauses that are wholly understood;
+4. a question about the rules, phrases among words left over, or a command's key words.
+
+While a TEAM3 round runs there is no step 4, and no guess overrides a "not", an "if" or a question.
 """
 
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
 from functools import cache
 from itertools import pairwise
-from typing import Any
-
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from grammars.data import load
-from grammars.grammar import COMMANDS, MOMENTS, counting, grammar
+from grammars.grammar import COMMANDS, MOMENTS, counting
 from grammars.guide import things_to_say
-from grammars.questions import is_question, touched
-from grammars.templates import ANY, Node, collect
-from grammars.tokens import Token, spell_number, tokenise, words_of
+from grammars.questions import Touch, commands_touched, game_named, is_question, opening, rules_touched
+from grammars.reading import CATCH_ALL, Intent, Reading, common_words, mend_slips, read
+from grammars.templates import collect
+from grammars.tokens import spell_number, tokenise, words_of
 from grammars.utterance import Utterance, word_list
 
 __all__ = ["MOMENTS", "Intent", "phrases", "things_to_say", "understand"]
 
 LONGEST_UTTERANCE = 400  # characters
-PHRASE_COST, FILLER_COST, LEFT_OVER_COST = 1.0, 0.4, 3.0
-REPLY_COST = 0.78  # what the moment waits for wins a tie: with a pile in hand, "remove red" is about a card
-CATCH_ALL_COST = 2.5  # for a reply that any words would fit, so that "repeat" is still a command there
-
-
-@dataclass(frozen=True)
-class Intent:
-    name: str
-    slots: Mapping[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class _Reading:
-    """One way to cut up the utterance so far."""
-
-    cost: float = 0.0
-    intents: tuple[Intent, ...] = ()
-    taken: int = 0  # words in phrases
-    left_over: tuple[str, ...] = ()
-    asking: bool = False
+_OPEN_ENDED = (*CATCH_ALL, "cards", "replace_card", "add_card", "remove_card")  # their examples are only examples
 
 
 def understand(text: str, moment: str, *, woke: bool, names: Collection[str] = ()) -> list[Intent]:
     """The intents of an utterance, in order, or none. `names` are those of the players and teams, where known."""
     if len(text) > LONGEST_UTTERANCE:
         return []
-    heard = Utterance(text, tokenise(text), names, _common_words())
-    best = _read(heard, moment, woke)
+    heard = Utterance(text, tokenise(text), names, common_words())
     asked = text.rstrip().endswith("?")
-    if not woke:  # "Ready?" across the table is not for the host
-        return list(best.intents) if best and not (asked and _weighty(best)) else []
-    if best is None or best.left_over or any(intent.name == "cards" for intent in best.intents):
-        best = _read_mended(heard, moment, best)
-    if _whole(best) and best and not _rambling_pile(best, heard):
+    if not woke:
+        best = read(heard, moment, woke=False)
+        return list(best.intents) if best and not (asked and best.weighty) else []  # "Ready?" is for the table
+    best = _best_reading(heard, moment)
+    if best and _is_whole(best, heard):
         return list(best.intents)
     if clauses := _whole_clauses(heard, moment):
         return clauses
-    return [] if MOMENTS[moment].closed else _guess(heard, best, asked or is_question(heard.words))
-
-
-def _whole(reading: _Reading | None) -> bool:
-    """Every word is accounted for, and it is not "can we pass?", which only asks."""
-    return reading is not None and not reading.left_over and not (reading.asking and _weighty(reading))
-
-
-def _weighty(reading: _Reading) -> bool:
-    return any(COMMANDS[intent.name].weighty for intent in reading.intents)
-
-
-def _read_mended(heard: Utterance, moment: str, best: _Reading | None) -> _Reading | None:
-    mended = _mend_slips(heard.tokens)
-    again = _read(heard.with_tokens(mended), moment, True) if mended != heard.tokens else None
-    return again if again and not again.left_over and (best is None or again.cost < best.cost) else best
-
-
-def _rambling_pile(reading: _Reading, heard: Utterance) -> bool:
-    """Two remarks with a comma between them look like two long cards."""
-    cards = [card for intent in reading.intents for card in intent.slots.get("cards", ())]
-    long_cards = [heard.with_text(card) for card in cards if len(words_of(card)) > 1]
-    return any(touched(card, rules=False) for card in long_cards)
-
-
-def _whole_clauses(heard: Utterance, moment: str) -> list[Intent]:
-    """ "That was a match, honestly it was": the clauses that are wholly understood, among remarks that are not."""
-    starts = [at for at, token in enumerate(heard.tokens) if token.after_pause]
-    clauses = [heard.with_tokens(heard.tokens[a:b]) for a, b in pairwise([0, *starts, len(heard.tokens)])]
-    if len(clauses) < 2 or not word_list("conditions").isdisjoint(heard.words):
-        return []
-    intents: list[Intent] = []
-    for clause in clauses[:1] if MOMENTS[moment].closed else clauses:
-        reading = _read(clause, moment, True)
-        if reading and _whole(reading):
-            expected = reading.taken > 1 or MOMENTS[moment].closed
-            names = (*MOMENTS[moment].bare, *(name for name in COMMANDS if _stands_alone(name, expected)))
-            intents += [intent for intent in reading.intents if intent.name in names and intent not in intents]
-        elif is_question(clause.words) and touched(clause, rules=True):
-            return []
-    return intents
-
-
-def _stands_alone(name: str, long_enough: bool) -> bool:
-    command = COMMANDS[name]
-    return command.section != "Replies" and bool(command.does or command.say) and (long_enough or not command.weighty)
-
-
-def _guess(heard: Utterance, best: _Reading | None, question: bool) -> list[Intent]:
-    rules = touched(heard, rules=True) if question else []
-    commands = [touch for touch in touched(heard, rules=False) if COMMANDS[touch.name].harmless or _is_plain(heard)]
-    if rules and not (commands and commands[0].strength >= rules[0].strength):
-        number = next((int(word) for word in heard.words if word.isdecimal()), None)
-        return [Intent("rule", {"topics": tuple(dict.fromkeys(touch.name for touch in rules)), "number": number})]
-    if best and not rules and _can_pick_out(best, question) and not (commands and len(best.left_over) >= best.taken):
-        return list(best.intents)
-    if commands:
-        return [Intent(commands[0].name, collect(commands[0].captures))]
-    return [Intent("rule", {"topics": ()})] if question and len(heard.words) > 2 else []
-
-
-def _is_plain(heard: Utterance) -> bool:
-    """Nothing in it forbids or supposes: "don't undo that", "what if we take a break"."""
-    said = f" {' '.join(heard.words)} "
-    return not any(f" {' '.join(words_of(hedge))} " in said for hedge in load("spelling")["lists"]["hedges"])
+    return [] if MOMENTS[moment].closed else _guess(heard, moment, best, asked or is_question(heard.words))
 
 
 @cache
@@ -142,102 +58,110 @@ def phrases(moment: str, *, woke: bool) -> tuple[str, ...]:
     return tuple(dict.fromkeys(phrase for phrase in spoken if phrase.islower()))
 
 
-_CATCH_ALL = ("word", "place")
-_OPEN_ENDED = (*_CATCH_ALL, "cards", "replace_card", "add_card", "remove_card")  # their examples are only examples
+def _best_reading(heard: Utterance, moment: str) -> Reading | None:
+    best = read(heard, moment, woke=True)
+    if best and not best.left_over and not _long_cards(best):
+        return best
+    again = read(heard.with_tokens(mend_slips(heard.tokens)).loosened(), moment, woke=True)
+    return again if again and (best is None or again.cost < best.cost) else best
 
 
-@cache
-def _common_words() -> frozenset[str]:
-    lists = ("not_names", "doubts", "question_starts", "never_cards")
-    return grammar().vocabulary.union(*map(word_list, lists))
+def _long_cards(reading: Reading) -> list[str]:
+    return [card for intent in reading.intents for card in intent.slots.get("cards", ()) if len(words_of(card)) > 1]
 
 
-@cache
-def _starting_with(word: str, moment: str, woke: bool) -> tuple[tuple[str, Node], ...]:
-    counts = counting(moment, woke)
-    return tuple(
-        (command.name, node)
-        for command, node in grammar().phrases
-        if command.name in counts and (word in node.firsts or ANY in node.firsts)
-    )
+def _inquires(heard: Utterance) -> bool:
+    """It asks for information, where "can we..." and "how about..." may ask for something to be done."""
+    said = " ".join(heard.words)
+    suggests = any(" ".join(words_of(start)) in said for start in load("spelling")["lists"]["suggestions"])
+    return opening(heard.words) in word_list("inquiries") and not suggests and len(heard.words) > 2
 
 
-def _read(heard: Utterance, moment: str, woke: bool) -> _Reading | None:
-    """The cheapest reading that has an intent."""
-    best: list[dict[bool, _Reading]] = [{} for _ in range(len(heard.words) + 1)]
-    best[0][False] = _Reading()
-    for at in range(len(heard.words)):
-        for end, piece in _pieces(heard, at, moment, woke) if best[at] else ():
-            for before in best[at].values():
-                found = bool(before.intents or piece.intents)
-                if found not in best[end] or before.cost + piece.cost < best[end][found].cost:
-                    best[end][found] = _joined(before, piece)
-    return best[-1].get(True)
+def _is_whole(reading: Reading, heard: Utterance) -> bool:
+    if reading.left_over or (reading.asking and reading.weighty):  # "can we pass?" is not a pass
+        return False
+    acts = [intent for intent in reading.intents if not COMMANDS[intent.name].harmless]
+    if acts and len(acts) < len(reading.intents) and _inquires(heard) and len(_clauses(heard)) == 1:
+        return False  # "what do we need in mission two?" starts no Mission
+    sections = {COMMANDS[intent.name].section for intent in reading.intents}
+    if sections != {"Starting"} and any(intent.name == "bare_names" for intent in reading.intents):
+        return False  # any two strange words look like names
+    # Two remarks with a comma between them look like two long cards.
+    return not any(commands_touched(heard.with_text(card)) for card in _long_cards(reading))
 
 
-def _pieces(heard: Utterance, at: int, moment: str, woke: bool) -> Iterator[tuple[int, _Reading]]:
-    word = heard.words[at]
-    for name, node in _starting_with(word if word in grammar().vocabulary else ANY, moment, woke):
-        for end, captures, cost in node.match(heard, at):
-            if end > at and _may_end(name, heard, end):
-                intent = Intent(name, collect(captures))
-                yield end, _Reading(_cost(intent) + cost, (intent,), end - at)
-    for kind, node in grammar().fillers.items():
-        for end, _, _ in node.match(heard, at) if woke or kind == "small" else ():
-            if end > at:
-                yield end, _Reading(FILLER_COST, asking=kind == "asking")
-    if woke:
-        yield at + 1, _Reading(LEFT_OVER_COST, left_over=(word,))
+def _clauses(heard: Utterance) -> list[Utterance]:
+    starts = [at for at, token in enumerate(heard.tokens) if token.after_pause]
+    return [heard.with_tokens(heard.tokens[start:end]) for start, end in pairwise([0, *starts, len(heard.tokens)])]
 
 
-def _may_end(name: str, heard: Utterance, end: int) -> bool:
-    """A "no" that runs straight on is part of what follows: "no foul" is not a no and then a foul."""
-    if end == len(heard.words):
-        return True
-    if name == "no" or (name == "yes" and heard.words[end - 1] != "yes"):
-        return heard.tokens[end].after_pause or heard.words[end] in word_list("after_no")
-    return name not in _CATCH_ALL
+def _whole_clauses(heard: Utterance, moment: str) -> list[Intent]:
+    """Such as the first half of "that was a match, they were both thinking of it"."""
+    clauses, now = _clauses(heard), MOMENTS[moment]
+    if len(clauses) < 2 or not word_list("conditions").isdisjoint(heard.words):
+        return []
+    intents: list[Intent] = []
+    unread = []
+    for place, clause in enumerate(clauses):
+        reading = _best_reading(clause, moment)
+        if not (reading and _is_whole(reading, clause)):
+            unread.append(clause)
+        elif reading.taken > 1 or (place == 0 if now.closed else not reading.weighty):
+            found = (one for one in reading.intents if one.name in now.bare or _stands_alone(one.name))
+            intents += [intent for intent in found if intent not in intents]
+    if now.closed or not intents:
+        return intents
+    if any(is_question(clause.words) and rules_touched(clause) for clause in unread):
+        return []
+    # "Wait" or "no" is often only the lead-in to what is meant.
+    lead_in = all(intent.name in ("pause", "no", "yes", "repeat", "skip") for intent in intents)
+    meant = [one for clause in unread if lead_in for one in _guess(clause, moment, None, question=False)]
+    return [intent for intent in intents if intent.name in now.bare] + meant[:1] if meant else intents
 
 
-def _cost(intent: Intent) -> float:
-    if intent.name in _CATCH_ALL:
-        return CATCH_ALL_COST if len(intent.slots) == 1 else PHRASE_COST
-    return REPLY_COST if COMMANDS[intent.name].reply and intent.name != "cards" else PHRASE_COST
+def _stands_alone(name: str) -> bool:
+    return COMMANDS[name].section != "Replies" and bool(COMMANDS[name].say) and not COMMANDS[name].reply
 
 
-def _joined(before: _Reading, piece: _Reading) -> _Reading:
-    return _Reading(
-        before.cost + piece.cost,
-        before.intents + tuple(intent for intent in piece.intents if intent not in before.intents),
-        before.taken + piece.taken,
-        before.left_over + piece.left_over,
-        before.asking or piece.asking,
-    )
+def _guess(heard: Utterance, moment: str, best: Reading | None, question: bool) -> list[Intent]:
+    rules = rules_touched(heard) if question else []
+    command = next((one for one in commands_touched(heard) if _can_guess(one, heard, moment, question)), None)
+    picked = best if best and _can_pick_out(best, heard) else None
+    requested = picked and picked.asking and not _inquires(heard) and len(picked.left_over) < picked.taken / 2
+    if rules and not requested and not (command and command.strength > rules[0].strength - rules[0].shared):
+        number = next((int(word) for word in heard.words if word.isdecimal()), None)
+        topics = tuple(dict.fromkeys(touch.name for touch in rules))
+        return [Intent("rule", {"topics": topics, "number": number, "game": game_named(heard)})]
+    guessed = Intent(command.name, collect(command.captures)) if command else None
+    if picked and guessed and COMMANDS[guessed.name].section == "Starting":
+        details = (one for one in picked.intents if COMMANDS[one.name].section == "Starting" and one != guessed)
+        return [*details, guessed]
+    if picked and not (guessed and len(picked.left_over) >= picked.taken / 2):
+        return list(picked.intents)
+    if guessed:
+        return [guessed]
+    return [Intent("rule", {"topics": ()})] if question and len(heard.words) > 2 else []
 
 
-def _can_pick_out(reading: _Reading, question: bool) -> bool:
+def _can_guess(touch: Touch, heard: Utterance, moment: str, question: bool) -> bool:
+    command, now = COMMANDS[touch.name], MOMENTS[moment]
+    if command.harmless or touch.name not in counting(moment, True):
+        return command.harmless
+    others = tuple(word for at, word in enumerate(heard.words) if at not in touch.covered)
+    if command.weighty or command.section == "Replies":
+        fitting = touch.name in (*now.bare, *now.expected, *now.possible)
+        return fitting and not question and word_list("doubts").isdisjoint(others)
+    said = f" {' '.join(others)} "
+    hedged = any(f" {' '.join(words_of(hedge))} " in said for hedge in load("spelling")["lists"]["hedges"])
+    return not hedged and not _inquires(heard)
+
+
+def _can_pick_out(reading: Reading, heard: Utterance) -> bool:
     """Whether to act on phrases found among words that fit none."""
     commands = [COMMANDS[intent.name] for intent in reading.intents]
     if all(command.harmless for command in commands):
         return reading.taken > 1 or len(reading.left_over) <= 1
     if any(command.weighty or command.reply or command.section == "Replies" for command in commands):
         return False
-    doubtful = not word_list("doubts").isdisjoint(reading.left_over) or (question and not reading.asking)
+    doubtful = not word_list("doubts").isdisjoint(reading.left_over) or _inquires(heard)
     return not doubtful and len(reading.left_over) <= reading.taken
-
-
-def _mend_slips(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
-    """Long unknown words that are one keystroke from a word of the grammar."""
-
-    def mended(token: Token) -> Token:
-        if len(token.word) < 5 or token.word in _common_words():
-            return token
-        near = process.extract(token.word, _long_words(), scorer=OSA.distance, score_cutoff=1)
-        return next((replace(token, word=word) for word, _, _ in near if word[0] == token.word[0]), token)
-
-    return tuple(map(mended, tokens))
-
-
-@cache
-def _long_words() -> list[str]:
-    return sorted(word for word in grammar().vocabulary if len(word) >= 6)

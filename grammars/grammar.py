@@ -30,6 +30,7 @@ class Moment:
 
     expected: tuple[str, ...]
     bare: tuple[str, ...] = ()
+    possible: tuple[str, ...] = ()
     closed: bool = False
     numbers: tuple[int, int] = (1, 6)
 

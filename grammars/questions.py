@@ -1,61 +1,134 @@
-"""What a sentence is about, when it is none of the phrases: a rule, or a command that is safe to guess.
+"""What a sentence is about, when it is none of the phrases: a rule, or a command, by its key words.
 
-A cue is several patterns, joined by &&, that must all occur somewhere in the sentence.
+A cue is several patterns, joined by &&, that must all occur somewhere in the sentence. Endings and synonyms do not
+matter here (`key_word`).
 """
 
-from dataclasses import dataclass
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
 from functools import cache
 
 from grammars.data import load
-from grammars.grammar import COMMANDS, parser
-from grammars.templates import ANY, Captures, Node
+from grammars.grammar import COMMANDS
+from grammars.templates import ANY, NOTHING, Captures, Node, Parser
+from grammars.tokens import key_word, words_of
 from grammars.utterance import Utterance, word_list
+
+LEAST_SHARED = 2  # words that a question must share with an answer, where no cue fits
 
 
 @dataclass(frozen=True)
 class Touch:
     name: str  # a command, or "game.topic"
     strength: float  # the more parts and words of the sentence its cue explains, the greater
-    captures: Captures
+    captures: Captures = ()
+    covered: frozenset[int] = frozenset()  # the places of those words
+    shared: float = 0.0  # the part of its strength that comes from words shared with the answer
+
+
+def opening(words: tuple[str, ...]) -> str:
+    return next((word for word in words if word not in word_list("openers")), "")
 
 
 def is_question(words: tuple[str, ...]) -> bool:
-    opening = next((word for word in words if word not in word_list("openers")), "")
-    return opening in word_list("question_starts") or not word_list("question_words").isdisjoint(words)
+    return opening(words) in word_list("question_starts") or not word_list("question_words").isdisjoint(words)
 
 
-def touched(heard: Utterance, *, rules: bool) -> list[Touch]:
-    """The rules or the commands that the sentence touches, strongest first."""
-    touches = (_touch(name, parts, heard) for name, parts in _cues(rules))
-    return sorted(filter(None, touches), key=lambda touch: -touch.strength)
+def commands_touched(heard: Utterance) -> list[Touch]:
+    return _strongest(_touches(_as_key_words(heard), rules=False))
+
+
+def rules_touched(heard: Utterance) -> list[Touch]:
+    """By cues, with the words that the question shares with each answer to settle ties, or to stand in for a cue."""
+    keyed = _as_key_words(heard)
+    asked = set(keyed.words) - _plain_words()
+    shared = {name: {word: weights[word] for word in asked & weights.keys()} for name, weights in _answers().items()}
+    touches = _touches(keyed, rules=True) or [
+        Touch(name, 0.0) for name, words in shared.items() if len(words) >= max(LEAST_SHARED, len(asked) * 0.6)
+    ]
+    bonuses = (sum(shared[touch.name].values()) / 8 for touch in touches)
+    return _strongest(
+        [replace(one, strength=one.strength + more, shared=more) for one, more in zip(touches, bonuses, strict=True)]
+    )
 
 
 def answer(topics: tuple[str, ...], game: str | None) -> str | None:
     """The best topic's answer, preferring the game in hand. It may hold {fields} for the host to fill."""
-    in_hand = [topic for topic in topics if topic.split(".")[0] in (game, "any")]
-    for topic in in_hand or topics:
-        family, name = topic.split(".")
-        return str(load("rules")[family][name]["answer"])
-    return None
+    topic = best_topic(topics, game)
+    return None if topic is None else str(_topics()[topic]["answer"])
+
+
+def best_topic(topics: tuple[str, ...], game: str | None) -> str | None:
+    in_hand = (topic for topic in topics if topic.split(".")[0] in (game, "any"))
+    return next(in_hand, topics[0] if topics else None)
+
+
+def game_named(heard: Utterance) -> str | None:
+    """The game that a question says it is about."""
+    keyed = _as_key_words(heard)
+    names = load("parts")["games"]
+    return next((game for game, template in names.items() if _touch(game, _cue(template), keyed)), None)
 
 
 @cache
-def _cues(rules: bool) -> tuple[tuple[str, tuple[Node, ...]], ...]:
-    if rules:
-        cues = {f"{game}.{name}": one["cues"] for game, topics in load("rules").items() for name, one in topics.items()}
-    else:
-        cues = {name: command.cues for name, command in COMMANDS.items()}
-    return tuple((name, tuple(map(parser().parse, cue.split("&&")))) for name, ways in cues.items() for cue in ways)
+def _topics() -> dict[str, dict[str, str]]:
+    return {f"{game}.{name}": topic for game, topics in load("rules").items() for name, topic in topics.items()}
+
+
+@cache
+def _plain_words() -> frozenset[str]:
+    return frozenset(map(key_word, word_list("plain") | word_list("question_starts")))
+
+
+@cache
+def _answers() -> dict[str, dict[str, float]]:
+    """Each answer's key words, weighted by how few answers have them."""
+    words = {name: set(map(key_word, words_of(topic["answer"]))) for name, topic in _topics().items()}
+    spread = Counter(word for held in words.values() for word in held)
+    return {name: {word: math.log(len(words) / spread[word]) for word in held} for name, held in words.items()}
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(load("parts")["rules"], key_word)
+
+
+@cache
+def _cue(cue: str) -> tuple[Node, ...]:
+    return tuple(map(_parser().parse, cue.split("&&")))
+
+
+def _as_key_words(heard: Utterance) -> Utterance:
+    keyed = heard.with_tokens(heard.tokens)
+    keyed.words = tuple(map(key_word, heard.words))
+    return keyed
+
+
+def _touches(keyed: Utterance, *, rules: bool) -> list[Touch]:
+    cues = (
+        {name: topic["cues"] for name, topic in _topics().items()}
+        if rules
+        else {name: one.cues for name, one in COMMANDS.items()}
+    )
+    present = {ANY, NOTHING, *keyed.words}
+    possible = ((name, _cue(cue)) for name, ways in cues.items() for cue in ways)
+    touches = (_touch(name, parts, keyed) for name, parts in possible if all(part.firsts & present for part in parts))
+    return [touch for touch in touches if touch]
+
+
+def _strongest(touches: list[Touch]) -> list[Touch]:
+    return sorted(touches, key=lambda touch: -touch.strength)
 
 
 def _touch(name: str, parts: tuple[Node, ...], heard: Utterance) -> Touch | None:
-    strength = 0.0
     captures: Captures = ()
+    covered: set[int] = set()
     for part in parts:
         starts = (at for at, word in enumerate(heard.words) if word in part.firsts or ANY in part.firsts)
-        found = ((end - at, kept) for at in starts for end, kept, _ in part.match(heard, at))
-        length, kept = max(found, key=lambda one: one[0], default=(0, ()))
-        if not length:
+        found = ((set(range(at, end)) - covered, kept) for at in starts for end, kept, _ in part.match(heard, at))
+        places, kept = max(found, key=lambda one: len(one[0]), default=(set(), ()))
+        if not places:
             return None
-        strength, captures = strength + 1 + length / 4, captures + kept
-    return Touch(name, strength, captures)
+        covered, captures = covered | places, captures + kept
+    return Touch(name, len(parts) + len(covered) / 4, captures, frozenset(covered))

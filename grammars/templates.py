@@ -16,6 +16,7 @@ from grammars.tokens import words_of
 
 ANY = "*"  # among a node's first words: it starts with a slot
 NOTHING = ""  # among a node's first words: it can match without taking any
+MOST_SKIPPED = 2  # words in a row
 
 Captures = tuple[tuple[str, object], ...]
 Match = tuple[int, Captures, float]  # where it ends, what it kept, and its cost (open slots cost more than words)
@@ -23,6 +24,7 @@ Match = tuple[int, Captures, float]  # where it ends, what it kept, and its cost
 
 class Input(Protocol):
     words: tuple[str, ...]
+    skips: tuple[float, ...]  # for each word, the cost of passing over it inside a phrase; 0 where it cannot be
 
     def fill(self, kind: str, at: int) -> Iterable[tuple[int, object, float]]:
         """Each way to read a slot of this kind from `at`: its end, its value and its cost."""
@@ -40,7 +42,8 @@ class TemplateError(ValueError):
 
 
 class Parser:
-    def __init__(self, rules: Mapping[str, str]) -> None:
+    def __init__(self, rules: Mapping[str, str], spell: Callable[[str], str] = str) -> None:
+        self._spell = spell
         self._rules = rules
         self._parsed: dict[str, Node] = {}
 
@@ -76,7 +79,7 @@ class Parser:
             return self._parsed[piece]
         if piece.startswith("{"):
             return _fixed(*piece[1:-1].split("=")) if "=" in piece else _slot(*piece[1:-1].split(":"))
-        return _literal(words_of(piece))
+        return _literal(tuple(map(self._spell, words_of(piece))))
 
 
 def either(options: list[Node]) -> Node:
@@ -103,7 +106,14 @@ def _vocabulary(nodes: list[Node]) -> frozenset[str]:
 
 def _literal(words: tuple[str, ...]) -> Node:
     def match(heard: Input, at: int) -> tuple[Match, ...]:
-        return ((at + len(words), (), 0.0),) if heard.words[at : at + len(words)] == words else ()
+        cost = 0.0
+        for place, word in enumerate(words):
+            while place and at < len(heard.words) and heard.words[at] != word and heard.skips[at]:
+                at, cost = at + 1, cost + heard.skips[at]
+            if heard.words[at : at + 1] != (word,):
+                return ()
+            at += 1
+        return ((at, (), cost),)
 
     return Node(frozenset(words[:1] or [NOTHING]), frozenset(words), match)
 
@@ -131,7 +141,7 @@ def _sequence(parts: list[Node]) -> Node:
     def match(heard: Input, at: int) -> list[Match]:
         reached: list[Match] = [(at, (), 0.0)]
         for part in parts:
-            reached = _advance(reached, part, heard)
+            reached = _advance(reached, part, heard, at)
             if not reached:
                 break
         return reached
@@ -142,7 +152,7 @@ def _sequence(parts: list[Node]) -> Node:
 def _repeated(part: Node) -> Node:
     def match(heard: Input, at: int) -> Iterator[Match]:
         reached: list[Match] = [(at, (), 0.0)]
-        while reached := _advance(reached, part, heard):
+        while reached := _advance(reached, part, heard, at):
             yield from reached
 
     if NOTHING in part.firsts:
@@ -150,13 +160,18 @@ def _repeated(part: Node) -> Node:
     return Node(part.firsts, part.vocabulary, match)
 
 
-def _advance(reached: list[Match], part: Node, heard: Input) -> list[Match]:
+def _advance(reached: list[Match], part: Node, heard: Input, start: int) -> list[Match]:
     """One part further, keeping only the cheapest way to each position so that the work stays small."""
     best: dict[int, Match] = {}
     for at, kept, cost in reached:
-        for end, more, extra in part.match(heard, at):
-            if end not in best or cost + extra < best[end][2]:
-                best[end] = (end, kept + more, cost + extra)
+        tries = [(at, cost)]
+        while start < at < len(heard.words) and heard.skips[at] and len(tries) <= MOST_SKIPPED:
+            at, cost = at + 1, cost + heard.skips[at]
+            tries.append((at, cost))
+        for skipped, (at, cost) in enumerate(tries):
+            for end, more, extra in part.match(heard, at):
+                if (end > at or not skipped) and (end not in best or cost + extra < best[end][2]):
+                    best[end] = (end, kept + more, cost + extra)
     return list(best.values())
 
 

@@ -49,6 +49,25 @@ def words_of(phrase: str) -> tuple[str, ...]:
     return tuple(token.word for token in tokenise(phrase, heard=False))
 
 
+@cache
+def key_word(word: str) -> str:
+    """A word as cues see it: without its ending, and as the commonest of its synonyms."""
+    return _synonyms().get(_stem(word), _stem(word))
+
+
+def _stem(word: str) -> str:
+    if len(word) < 4 or word in load("spelling")["unstemmed"]:
+        return word
+    stem = re.sub(r"(?<=...)(ing|ed|e)$", "", word)
+    return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem
+
+
+@cache
+def _synonyms() -> dict[str, str]:
+    table = load("spelling")["synonyms"]
+    return {_stem(_singular(other)): _stem(word) for word, others in table.items() for other in others.split()}
+
+
 def spell_number(number: int) -> str:
     """A number below a hundred, in words."""
     names = {value: name for name, value in load("spelling")["numbers"].items()}

@@ -13,6 +13,8 @@ LONGEST_CARD = 4
 # A phrase costs 1. A list costs a little less than two phrases, so "time and score" is a pile, and cards of
 # several words cost more, so "player two helps, red and round" is an offer and then a pile.
 LIST_COST, CARD_COST, LONG_CARD_COST, TEXT_COST, NAME_COST = 0.5, 0.1, 0.8, 0.25, 0.05
+RUN_ON_COST = 2.5  # "about Asia with two players" is a theme and then the players
+SOFT_COST, UNKNOWN_COST = 0.45, 2.0
 
 
 @cache
@@ -27,12 +29,25 @@ class Utterance:
         self.tokens = tokens
         self.words = tuple(token.word for token in tokens)
         self._names = {word for name in names for word in words_of(name)} | word_list("also_names")
+        self.skips = (0.0,) * len(tokens)
         self._players = names
         self._common = common
         self._filled: dict[tuple[str, int], list[Filled]] = {}
 
     def with_tokens(self, tokens: tuple[Token, ...]) -> "Utterance":
         return Utterance(self.text, tokens, self._players, self._common)
+
+    def loosened(self) -> "Utterance":
+        """The same, where a phrase may pass over small words and words that the grammar does not know."""
+        loose = self.with_tokens(self.tokens)
+        loose.skips = tuple(map(self._skip_cost, range(len(self.words))))
+        return loose
+
+    def _skip_cost(self, at: int) -> float:
+        word = self.words[at]
+        if self.tokens[at].after_pause or word in self._names or word.isdecimal():
+            return 0.0
+        return SOFT_COST if word in word_list("soft") else 0.0 if word in self._common else UNKNOWN_COST
 
     def with_text(self, text: str) -> "Utterance":
         return Utterance(text, tokenise(text), self._players, self._common)
@@ -41,7 +56,13 @@ class Utterance:
         if at >= len(self.words):
             return []
         if (kind, at) not in self._filled:
-            read = {"number": self._number, "name": self._name, "text": self._text, "cards": self._cards}[kind]
+            read = {
+                "number": self._number,
+                "name": self._name,
+                "title": self._title,
+                "text": self._text,
+                "cards": self._cards,
+            }[kind]
             self._filled[kind, at] = list(read(at))
         return self._filled[kind, at]
 
@@ -53,7 +74,7 @@ class Utterance:
             yield at + 1, int(self.words[at]), 0.0
 
     def _is_name(self, at: int) -> bool:
-        word = self.words[at]
+        word = self.tokens[at].word
         return word in self._names or (word[0].isalpha() and len(word) > 1 and word not in self._common)
 
     def _name(self, at: int) -> Iterator[Filled]:
@@ -68,6 +89,11 @@ class Utterance:
         name = self.written(at, end)
         yield end, name.title() if name.islower() or name.isupper() else name, NAME_COST
 
+    def _title(self, at: int) -> Iterator[Filled]:
+        """A team's name shows itself by its article: "we are the Owls", but not "we are stopping"."""
+        if self.text[: self.tokens[at].start].lower().split()[-1:] == ["the"] and self._is_name(at):
+            yield from self._text(at)
+
     def _text(self, at: int) -> Iterator[Filled]:
         if self.words[at] in word_list("joiners") | word_list("never_cards"):
             return
@@ -75,7 +101,8 @@ class Utterance:
             if end > at + 1 and self.tokens[end - 1].after_pause:
                 return
             if self.words[end - 1] not in word_list("joiners"):
-                yield end, self.written(at, end), TEXT_COST * (end - at)
+                runs_on = not word_list("after_text").isdisjoint(self.words[at + 1 : end])
+                yield end, self.written(at, end), TEXT_COST * (end - at) + RUN_ON_COST * runs_on
 
     def _cards(self, at: int) -> Iterator[Filled]:
         """Two or more cards, set apart by pauses or "and"."""

@@ -52,6 +52,7 @@ class Placement:
 
     card: str
     pile: int  # an index; one past the last starts a new pile
+    offer: Cards  # what it was chosen from
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ def set_objectives(game: Game, objectives: tuple[Objective, ...]) -> Game:
 def place_card(game: Game, card: str, pile: int) -> Game:
     require(game.piles is None and game.cards_to_place > 0, "not_drafting")
     require(0 <= pile <= len(game.drafted), "no_such_pile")
-    return replace(game, placed=(*game.placed, Placement(card, pile)), offer=())
+    return replace(game, placed=(*game.placed, Placement(card, pile, game.offer)), offer=())
 
 
 def set_piles(game: Game, count: int) -> Game:
@@ -99,7 +99,7 @@ def undo(game: Game) -> Game:
     if game.turns:
         return replace(game, turns=game.turns[:-1], active=game.turns[-1].pair[0])
     if game.placed:
-        return replace(game, placed=game.placed[:-1], offer=(game.placed[-1].card,), dealt=(), piles=None)
+        return replace(game, placed=game.placed[:-1], offer=game.placed[-1].offer, dealt=(), piles=None)
     require(game.piles is not None and not game.dealt, "nothing_to_undo")
     return replace(game, piles=None)
 

@@ -62,9 +62,8 @@ def _started(scene: Scene) -> None:
         manners.offer_saved_game(scene)
     elif game:
         scene.set(flow=Flow(announced=games.standing(game).outcome(game)))
-    elif "manners.greeting" not in scene.state.memory.explained:
+    else:
         scene.say("manners.greeting")
-        scene.remember(explained=tuple(dict.fromkeys((*scene.state.memory.explained, "manners.greeting"))))
 
 
 def _quiet(scene: Scene) -> None:

@@ -19,7 +19,7 @@ from host.saved import Record, Table
 
 def answer_rule(scene: Scene, intent: Intent) -> None:
     game, number = scene.game, intent.slots.get("number")
-    text = answer(intent.slots["topics"], games.family(game) if game else None)
+    text = answer(intent.slots["topics"], intent.slots.get("game") or (games.family(game) if game else None))
     if text is None:
         scene.say("manners.unknown_rule")
         return

@@ -28,12 +28,14 @@ def player(scene: Scene, *seats: int) -> str:
 
 
 def briefly(scene: Scene, *seats: int) -> tuple[str | int, ...]:
-    """Names, or bare numbers, for where "player" has just been said."""
+    """Names, or bare numbers, for after a role: "Builder two"."""
     return tuple(scene.sitting.table.names[seat - 1] or seat for seat in seats)
 
 
 def find(name: str, names: Sequence[str]) -> int | None:
     """The place, from 1, of the name that is spelt or sounds most like this one."""
+    if not name:
+        return None
     known = [one.casefold() for one in names]
     wanted = name.casefold()
     close = process.extractOne(wanted, known, scorer=fuzz.ratio, score_cutoff=80)

@@ -93,11 +93,16 @@ class Scene:
 
     # The outputs.
 
+    def has_heard(self, key: str) -> bool:
+        """Whether the line's short form will do."""
+        return not shortens(key) or key in self.state.memory.explained or self.state.settings.explanations == "brief"
+
     def preview(self, key: str, /, **fields: object) -> str:
         """The line as it would be said next."""
-        heard = key in self.state.memory.explained or self.state.settings.explanations == "brief"
         turn = self.state.times_said.get(key, 0)
-        return as_sentences(line(key, turn=turn, heard=heard, wake=self.state.settings.wake_word, **fields))
+        return as_sentences(
+            line(key, turn=turn, heard=self.has_heard(key), wake=self.state.settings.wake_word, **fields)
+        )
 
     def say(self, key: str, /, **fields: object) -> None:
         if text := self._use(key, fields):

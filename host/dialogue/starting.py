@@ -117,7 +117,7 @@ def _ask_game(scene: Scene, plan: Plan) -> None:
     if plan.team_name and plan.team_name != last.team:
         scene.remember(table=replace(scene.state.memory.table, team=plan.team_name))
         scene.say("players.team_named", team=plan.team_name)
-    scene.say("manners.again" if scene.game else "starting.name_a_game")
+    scene.say("starting.again_or_other" if scene.game else "starting.name_a_game")
 
 
 def say_table(scene: Scene, names: tuple[str, ...]) -> None:

@@ -8,9 +8,7 @@ from engine.connecteam.variants import MOST_PILES
 from engine.table import IllegalMove, require
 from grammars.commands import Intent
 from grammars.deck import deal, fit, suggest
-from grammars.words import same_word
 from host.dialogue.connecteam import piles
-from host.dialogue.naming import find
 from host.dialogue.scene import Scene
 from host.dialogue.state import Query
 
@@ -97,15 +95,16 @@ def place(scene: Scene, intent: Intent) -> None:
 
 
 def _where_given(scene: Scene, intent: Intent, card: str) -> None:
-    if (other := _among(intent.slots.get("card", ""), scene.connecteam.offer)) and len(intent.slots) > 1:
-        card = other
+    if intent.slots["card"] and len(intent.slots) > 1:  # they have said the whole move again, perhaps another
+        place(scene, intent)
+        return
     target = intent.slots.get("pile") or intent.slots.get("onto") or intent.slots.get("card")
     _place(scene, card, None if intent.slots.get("new") else target)
 
 
 def _among(said: str, cards: Cards) -> str:
-    place = next((at for at, card in enumerate(cards, 1) if same_word(card, said)), None) or find(said, cards)
-    return cards[place - 1] if place else ""
+    at = piles.place_of(said, cards)
+    return cards[at - 1] if at else ""
 
 
 def _place(scene: Scene, card: str, target: int | str | None) -> None:

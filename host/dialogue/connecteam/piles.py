@@ -96,7 +96,7 @@ def _open_pile(scene: Scene) -> Pile:
     return game.pile
 
 
-def _place_of(card: str, cards: tuple[str, ...]) -> int | None:
+def place_of(card: str, cards: tuple[str, ...]) -> int | None:
     alike = (place for place, one in enumerate(cards, 1) if same_word(one, card))
     return next(alike, None) or find(card, cards)
 
@@ -108,7 +108,7 @@ def replace_card(scene: Scene, intent: Intent, _: None = None) -> None:
     words = f"{old} {new}".split()
     cuts = [(" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words))]
     old, new = next((cut for cut in cuts if cut[0] in pile.cards), (old, new))
-    place = _place_of(old, pile.cards)
+    place = place_of(old, pile.cards)
     require(place, "no_such_card")
     choose(scene, replace(pile, cards=tuple(new if at == place else card for at, card in enumerate(pile.cards, 1))))
 
@@ -121,7 +121,7 @@ def add_card(scene: Scene, intent: Intent, _: None = None) -> None:
 
 def remove_card(scene: Scene, intent: Intent, _: None = None) -> None:
     pile = _open_pile(scene)
-    place = _place_of(intent.slots.get("card", "").lower(), pile.cards)
+    place = place_of(intent.slots.get("card", "").lower(), pile.cards)
     require(place, "no_such_card")
     cards = tuple(card for at, card in enumerate(pile.cards, 1) if at != place)
     choose(scene, Pile(cards, len(cards)))

@@ -61,10 +61,9 @@ def _say_roles(scene: Scene) -> None:
     game = scene.team3
     crews = [game.roles(number) for number in seats(len(game.teams))]
     holders = {role: [crew[role] for crew in crews] for role in game.rules.roles}
-    first = game.rules.roles[0]
-    names: dict[str, object] = {role: briefly(scene, *held) for role, held in holders.items()}
     key = "roles_race" if game.rules.race else "roles_sides" if game.rules.structures else "roles"
-    scene.say(f"team3.{key}", **{**names, first: player(scene, *holders[first])})
+    call = briefly if scene.has_heard(f"team3.{key}") else player
+    scene.say(f"team3.{key}", **{role: call(scene, *held) for role, held in holders.items()})
 
 
 def cue(scene: Scene) -> None:

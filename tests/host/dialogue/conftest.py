@@ -1,0 +1,8 @@
+import pytest
+
+from tests.host.typed_table import Table
+
+
+@pytest.fixture
+def table(tmp_path):
+    return Table(tmp_path)
