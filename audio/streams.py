@@ -19,7 +19,7 @@ from audio.echo import BLOCK
 from audio.files import RATE, Samples
 from audio.mixer import Mixer
 
-LATENCY = 0.06  # seconds of buffer asked of each device
+LATENCY = 0.08  # seconds of buffer asked of each device
 DELIVERY = 2 * BLOCK
 # Speakers fall asleep on digital silence, and then swallow the first word. This hiss is one bit loud.
 _HISS = np.random.default_rng(0).choice(np.float32([-1, 1]) / 2**15, RATE)
@@ -78,8 +78,8 @@ class _Stream:
                 device=device.index,
                 samplerate=self.rate,
                 channels=self.channels,
-                blocksize=self.rate * (DELIVERY if recording else BLOCK) // RATE,
-                latency=LATENCY * (4 if recording else 1),  # a deep input buffer adds no delay
+                blocksize=self.rate * DELIVERY // RATE,
+                latency=LATENCY * (3 if recording else 1),  # a deep input buffer adds no delay
                 callback=self._call,
             )
             self._stream.start()
@@ -142,10 +142,33 @@ class Input(_Stream):
         self.pieces.put(piece)
 
 
+class _Batcher:
+    """Wakes the host less often while the room is still, which is most of what listening to silence costs."""
+
+    MOST = 8  # deliveries in a batch
+    PROMPT = 40  # deliveries sent one by one after any sound
+
+    def __init__(self) -> None:
+        self._peaks: deque[float] = deque(maxlen=100)
+        self._prompt_for = 0
+        self._batch: list[Captured] = []
+
+    def add(self, captured: Captured) -> list[Captured]:
+        """What is to be sent now."""
+        self._peaks.append(peak := float(np.abs(captured.heard).max()))
+        sounding = peak > 2.5 * min(self._peaks) or captured.played.any()
+        self._prompt_for = self.PROMPT if sounding else self._prompt_for - 1
+        self._batch.append(captured)
+        if self._prompt_for <= 0 and len(self._batch) < self.MOST:
+            return []
+        batch, self._batch = self._batch, []
+        return batch
+
+
 def _relay(microphone: Input, speaker: Output, parent: Parent) -> NoReturn:
     """Pass on what is heard, each frame beside the one that was played at that instant, until a device stalls."""
     waiting = np.zeros((0, microphone.channels), np.float32)
-    sent, ended, shift = 0, 0.0, 0
+    sent, ended, shift, batcher = 0, 0.0, 0, _Batcher()
     while time.monotonic() - min(microphone.last_call, speaker.last_call) < STALL_SECONDS * 0.75:
         try:
             waiting = np.concatenate([waiting, microphone.pieces.get(timeout=0.1)])
@@ -158,7 +181,8 @@ def _relay(microphone: Input, speaker: Output, parent: Parent) -> NoReturn:
             played = speaker.played(sent + shift, DELIVERY)
             sent += DELIVERY
             ended = max(microphone.start + sent / RATE, ended + 0.001)
-            parent.send(Captured(waiting[:DELIVERY], played, ended, microphone.overflows))
+            for captured in batcher.add(Captured(waiting[:DELIVERY], played, ended, microphone.overflows)):
+                parent.send(captured)
             waiting = waiting[DELIVERY:]
     os._exit(1)  # closing a frozen stream would hang
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from audio.child import Parent
+from audio.memory import give_back_memory
 
 Rendering = tuple[bytes, int]  # 16-bit samples, and their rate
 
@@ -83,6 +84,7 @@ def serve(parent: Parent) -> None:
         synthesiser: Synthesiser = Piper(voice) if engine == "piper" else Pyttsx3(voice)
         while True:
             parent.send(synthesiser.render(*parent.receive()))
+            give_back_memory()
     except Exception as error:
         parent.send(" ".join(f"{type(error).__name__}: {error}".split())[:200])
 

@@ -17,9 +17,13 @@ from audio.files import RATE, Samples, resample
 from audio.models import piper_voice_path
 from audio.sounds import levelled, trimmed
 
-CACHE_SECONDS = 240
-LONGEST_PIECE = 120  # characters; it bounds the wait for a piece, and the memory that Piper takes
+CACHE_SECONDS = 180
+LONGEST_PIECE = 72  # characters; it bounds the wait for a piece, and the memory that Piper takes
 QUICK_START = 45  # a longer first sentence is cut at its first pause, so that the first sound comes sooner
+_ENVIRONMENT = {
+    "PULSE_SERVER": "unix:/dev/null",  # espeak would otherwise start a sound server, though it plays nothing here
+    "MALLOC_MMAP_THRESHOLD_": "4000000",  # Piper's large buffers go straight back, which lowers its peak
+}
 log = logging.getLogger(__name__)
 
 
@@ -82,8 +86,7 @@ class Voice:
         self._child.end()
 
     def _start(self) -> Child:
-        # espeak would otherwise start a sound server, though it plays nothing here.
-        child = Child("audio.synthesisers", {"PULSE_SERVER": "unix:/dev/null"})
+        child = Child("audio.synthesisers", _ENVIRONMENT)
         child.send((self.engine.name, self.engine.voice))
         return child
 
@@ -129,7 +132,9 @@ def _shortened(sentence: str) -> list[str]:
     parts = []
     while len(sentence) > LONGEST_PIECE:
         head = sentence[:LONGEST_PIECE]
-        cut = max(head.rfind(f"{mark} ") for mark in ",:;") + 1 or head.rfind(" ") + 1 or LONGEST_PIECE
+        joints = [found.start() for found in re.finditer(r"(?<=.{12}) (?=(?:and|or|but|that|when|if|with) )", head)]
+        pause = max(head.rfind(f"{mark} ") for mark in ",:;") + 1
+        cut = pause or max(joints, default=0) or head.rfind(" ") + 1 or LONGEST_PIECE
         parts.append(sentence[:cut].strip())
         sentence = sentence[cut:].strip()
     return [*parts, sentence]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Protocol
 
+from audio.memory import give_back_memory
 from host.ears import Finding, Interrupt
 from host.messages import Event, Heard, Hush, Input, Listen, Quiet, TimerFired
 from host.session import Session
@@ -79,6 +80,7 @@ class Driver:
         if self._owes_quiet and self._speaker.idle:
             self._owes_quiet = False
             self.tell(Quiet(), now)
+            give_back_memory()
 
     def next_time(self, now: float) -> float:
         """When `advance` must next be called, if nothing is heard or rendered before then."""

@@ -19,7 +19,7 @@ class LiveTable:
 
     def __init__(self, card, state, *options, command=COMMAND):
         self.card, self.events, self.log = card, [], []
-        self.arrivals = []  # of each event, by time.monotonic
+        self.last_sound = None
         self.process = subprocess.Popen(
             [*command, "play", "--json", "--seed", "1", "--state", state, *options],
             stdout=subprocess.PIPE,
@@ -30,6 +30,7 @@ class LiveTable:
         threading.Thread(target=lambda: [self.log.append(line) for line in self.process.stderr], daemon=True).start()
 
     def sound(self, samples):
+        self.last_sound = samples
         self.card.play(samples)
 
     def wait(self, seconds, until=bool):
@@ -48,7 +49,6 @@ class LiveTable:
 
     def _read_events(self):
         for line in self.process.stdout:
-            self.arrivals.append(time.monotonic())
             self.events.append(json.loads(line))
 
 

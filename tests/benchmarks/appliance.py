@@ -1,0 +1,199 @@
+"""Each benchmark yields lines of figures. The host runs as a user runs it, with the default settings and voice."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from audio.files import RATE, SoundWriter, read_sound
+from audio.sounds import BEAT, levelled
+from tests import processes
+from tests.audio.speakers import MAN, WOMAN, hiss, say, silence
+from tests.command import COMMAND
+from tests.play.conftest import write_settings
+from tests.play.family import Family
+from tests.play.tables import LiveTable
+from tests.virtual_card import VirtualCard
+
+REAL_TALK = Path(__file__).parents[3] / "shared" / "voices" / "talk"
+BUILDING_TALK = "Take the long red piece and turn it over, no, the other way, then put the blue one on top of it"
+
+
+def pinned(options, command):
+    return ["taskset", "--cpu-list", str(options.core), *command]
+
+
+@contextmanager
+def hosted(options, **settings):
+    """A family at a live host that has finished its greeting."""
+    with tempfile.TemporaryDirectory() as state, closing(VirtualCard()) as card:
+        card.plug_in()
+        os.environ.update(card.environment)
+        command = pinned(options, COMMAND)
+        with closing(LiveTable(card, write_settings(Path(state), **settings), command=command)) as table:
+            family = Family(table)
+            table.wait_for_log("Listening on")
+            family.hear_out(0, 60)
+            yield family
+
+
+def talk(seconds):
+    """Real people reading, where the recordings lie beside the checkout; otherwise synthetic voices."""
+    files = sorted(REAL_TALK.glob("*.opus"))[:12]
+    voices = [read_sound(path)[:, 0] for path in files] or [say(BUILDING_TALK, voice) for voice in (MAN, WOMAN)]
+    return np.resize(np.concatenate([levelled(voice, 0.1) for voice in voices]), round(seconds * RATE))
+
+
+def on_clock(recording, **options):
+    return [(recording.start + start, recording.start + end) for start, end in recording.sounds(**options)]
+
+
+def delays(room, speaker):
+    """From the end of each utterance to the first sound after it, or None if the next utterance came first."""
+    said, replies = on_clock(room, gap=0.8), [start for start, _ in on_clock(speaker)]
+    limits = [*(start for start, _ in said[1:]), np.inf]
+    return [
+        next((reply - end for reply in replies if end < reply < limit), None)
+        for (_, end), limit in zip(said, limits, strict=True)
+    ]
+
+
+def spread(seconds):
+    return f"median {np.median(seconds):.2f} s, 95th percentile {np.percentile(seconds, 95):.2f} s"
+
+
+def replies(options):
+    exchanges = []
+    with hosted(options) as family:
+        table, speak = family.table, family.speak
+
+        def noting(*voices):
+            since, awaited = len(table.events), family.awaited
+            speak(*voices)
+            exchanges.append((awaited, table.last_sound, [event["text"] for event in family.all("say", since)]))
+
+        family.speak = noting
+        room, speaker = table.card.record("room"), table.card.record()
+        family.start("play Connect Team without cards with four players")
+        family.play_piles([(None, None)] * options.turns)
+        answered = [(delay, *one) for delay, one in zip(delays(room, speaker), exchanges, strict=True) if one[2]]
+        peak = processes.megabytes(table.process.pid, "VmHWM")
+        held = processes.megabytes(table.process.pid)
+    ours = [delay for delay, *_ in answered]
+    yield f"tablehost: {spread(ours)} ({len(ours)} replies; {len(exchanges) - len(ours)} utterances got none)"
+    for kind in dict.fromkeys(awaited for _, awaited, *_ in answered):
+        yield f"  waiting for {kind}: {spread([delay for delay, awaited, *_ in answered if awaited == kind])}"
+    yield f"memory, all processes: {held:.0f} MB at the end; their peaks add up to {peak:.0f} MB"
+    plain = plain_delays(options, [(sound, texts[0]) for *_, sound, texts in answered])
+    yield f"plain loop: {spread(plain)}; tablehost takes {np.mean(ours) / np.mean(plain):.2f} of its mean time"
+
+
+def plain_delays(options, exchanges):
+    with closing(VirtualCard()) as card:
+        card.plug_in()
+        room, speaker = card.record("room"), card.record()
+        command = [sys.executable, "-m", "tests.benchmarks.plain_loop", *(reply for _, reply in exchanges)]
+        with subprocess.Popen(
+            pinned(options, command), env=os.environ | card.environment, stdout=subprocess.PIPE
+        ) as loop:
+            for sound, _ in exchanges:
+                assert loop.stdout.readline(), 'the plain loop failed; is it installed? pip install ".[benchmark]"'
+                time.sleep(0.5)
+                card.play(sound)
+        return delays(room, speaker)
+
+
+def listening(options):
+    with hosted(options) as family:
+        family.start("play Team Three with three players and one star")
+        family.start_round()
+        pid = family.table.process.pid
+        family.table.sound(hiss(8))  # rendering ahead is not listening
+        for name, sound in (("a quiet room", hiss(30)), ("constant talk", talk(60))):
+            used, began = processes.cpu_seconds(pid), time.monotonic()
+            family.table.sound(sound)
+            yield f"{name}: {(processes.cpu_seconds(pid) - used) / (time.monotonic() - began):.1%} of a core"
+        yield f"memory, all processes: {processes.megabytes(pid):.0f} MB"
+
+
+def punctuality(options):
+    length = 65
+    # The wake word, followed by no command, keeps the recognisers at work.
+    busy = np.concatenate([say(f"Computer, {BUILDING_TALK[:40]}"), silence(0.5)])
+    with hosted(options, round_seconds=length) as family:
+        family.start("play mind merge")
+        speaker = family.table.card.record()
+        family.start_round()
+        counting = family.latest("listen")["t"] - family.latest("say")["t"]
+        counted = len(speaker.samples) / RATE
+        family.table.sound(np.resize(busy, (length + 2) * RATE))
+        dropped = sum("dropped" in line for line in family.table.log)
+    onsets = np.array([start for start, _ in speaker.sounds(gap=0.1)])
+    first = onsets[np.abs(onsets - (counted - counting)).argmin()]
+
+    def worst(moments):
+        return 1000 * max(np.abs(onsets - moment).min() for moment in moments)
+
+    marks = [first + counting + length - left for left in (60, 30, *range(10, -1, -1))]
+    yield f"two time calls, ten ticks and the chime: at worst {worst(marks):.0f} ms from their moment"
+    yield f"the count: at worst {worst(first + BEAT * np.arange(4)):.0f} ms off the beat; input overflows: {dropped}"
+
+
+def recovery(options):
+    with hosted(options) as family:
+        table, card = family.table, family.table.card
+        faults = (("unplugged", card.unplug, card.plug_in), ("frozen", card.freeze, card.thaw))
+        for times, (name, fail, mend) in enumerate(faults, 2):
+            fail()
+            table.wait(6)
+            mend()
+            began = time.monotonic()
+            table.wait_for_log("Listening on", times)
+            yield f"{name}: listening again {time.monotonic() - began:.1f} s after its return"
+        table.sound(say("Computer, play Connect Team with four players."))
+        table.wait(0.6)
+        began = time.monotonic()
+        table.process.terminate()
+        table.process.wait()
+        yield f"SIGTERM while it recognises a command: ended in {time.monotonic() - began:.1f} s"
+
+
+def evening():
+    """Ten minutes of a table: a dealt turn, a round with a minute of talk, and a quiet room."""
+    script = [
+        ("Computer, play Connect Team without cards with four players.", 30),
+        ("Computer, next pile.", 9),
+        ("Ready.", 2.6),
+        ("Zebra.", 5),
+        ("Computer, yes.", 9),
+        ("Computer, no more piles.", 20),
+        ("Computer, play mind merge.", 45),
+        ("Computer, ready.", 4),
+    ]
+    sound = np.concatenate([part for text, pause in script for part in (say(text), silence(pause))])
+    sound = np.concatenate([sound, talk(60), silence(1), say("Computer, finished.")])
+    return np.pad(sound, (15 * RATE, 585 * RATE - len(sound))) + hiss(600, 0.0002)
+
+
+def hours(options):
+    with tempfile.TemporaryDirectory() as folder:
+        path, sound, times = Path(folder, "evening.flac"), evening(), max(round(options.hours * 6), 2)
+        with closing(SoundWriter(path)) as file:
+            for _ in range(times):
+                file.write(sound)
+        command = pinned(options, [*COMMAND, "play", "--audio", path, "--json", "--seed", "1", "--state", folder])
+        sizes, games = [[] for _ in range(times)], 0
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as host:
+            for event in map(json.loads, host.stdout):
+                games += event["event"] == "game_over"
+                if event["event"] == "say":
+                    sizes[int(event["t"] // 600)].append(processes.megabytes(host.pid))
+    shown = np.unique(np.linspace(0, times - 1, 6).round().astype(int))
+    yield f"{times / 6:.1f} hours replayed, {games} games; memory, all processes, at most {max(map(max, sizes)):.0f} MB"
+    yield ", ".join(f"minute {10 * (one + 1)}: {np.median(sizes[one]):.0f} MB" for one in shown)
