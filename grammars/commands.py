@@ -87,7 +87,7 @@ def _is_whole(reading: Reading, heard: Utterance) -> bool:
     if sections != {"Starting"} and any(intent.name == "bare_names" for intent in reading.intents):
         return False  # any two strange words look like names
     # Two remarks with a comma between them look like two long cards.
-    return not any(commands_touched(heard.with_text(card)) for card in _long_cards(reading))
+    return not any(commands_touched(heard.with_text(card)) for card in _long_cards(reading) if len(card.split()) > 2)
 
 
 def _clauses(heard: Utterance) -> list[Utterance]:

@@ -98,7 +98,7 @@ def _may_end(name: str, heard: Utterance, end: int) -> bool:
 
 def _cost(intent: Intent) -> float:
     if intent.name in CATCH_ALL:
-        return CATCH_ALL_COST if len(intent.slots) == 1 else PHRASE_COST
+        return CATCH_ALL_COST if len(intent.slots) == 1 else REPLY_COST
     return REPLY_COST if COMMANDS[intent.name].reply and intent.name != "cards" else PHRASE_COST
 
 

@@ -107,7 +107,8 @@ class Utterance:
     def _cards(self, at: int) -> Iterator[Filled]:
         """Two or more cards, set apart by pauses or "and"."""
         cards: list[str] = []
-        cost = LIST_COST
+        cut_off = at > 0 and not self.tokens[at].after_pause and self.words[at - 1] in word_list("card_openers")
+        cost = LIST_COST + LONG_CARD_COST * cut_off
         while at < len(self.words):
             end = at + 1
             while end < len(self.words) and not self._divides(end):

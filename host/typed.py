@@ -42,7 +42,8 @@ class TypedTable:
         if text.startswith(":"):
             self._instruct(text)
         elif "/" in text:
-            self.feed(Answered(rule_on_words(text.split("/"), self._listen.question or Question())))
+            words = self._without_wake_word(text) if "," in text.split("/")[0] else text
+            self.feed(Answered(rule_on_words(words.split("/"), self._listen.question or Question())))
         elif text:
             self.feed(Heard(self._without_wake_word(text), self.now))
 

@@ -61,7 +61,7 @@ def _started(scene: Scene) -> None:
     if scene.playing:
         manners.offer_saved_game(scene)
     elif game:
-        scene.set(flow=Flow(announced=games.standing(game).outcome(game)))
+        scene.set(flow=Flow(announced=games.standing(game).outcome(scene)))
     else:
         scene.say("manners.greeting")
 
@@ -147,7 +147,7 @@ def _report(scene: Scene) -> None:
     standing = games.standing(game)
     if ask and ask.query.holds_result:
         return
-    outcome = standing.outcome(game) if game.over else None
+    outcome = standing.outcome(scene) if game.over else None
     if isinstance(game, ConnecTeam) and _speech(scene) and not scene.flow.on_break:
         connecteam_standing.warn_if_lost(scene)
     if outcome != scene.flow.announced:

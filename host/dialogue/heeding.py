@@ -7,7 +7,7 @@ from engine.connecteam.game import Game as ConnecTeam
 from engine.table import IllegalMove
 from grammars.commands import MOMENTS, Intent, understand
 from grammars.words import normalise
-from host.dialogue import listening, manners, routes, starting, teaching
+from host.dialogue import listening, manners, plans, routes, starting, teaching
 from host.dialogue.connecteam import answers, piles
 from host.dialogue.naming import UnknownName, player
 from host.dialogue.scene import Scene
@@ -69,7 +69,7 @@ def _act(scene: Scene, intents: list[Intent], woke: bool) -> None:
     clock = scene.flow.clock
     if clock and clock.deadline is not None and scene.began >= clock.deadline:
         rounds.time_up(scene)
-    scene.queue.extend(_in_order(intents))
+    scene.queue.extend(_in_order(_without_lead_ins(intents, scene.state.ask)))
     while scene.queue:
         refusal = _attempt(scene, lambda: _take_next(scene))
         if refusal and not woke and (isinstance(refusal, UnknownName) or refusal.reason == "not_on_offer"):
@@ -77,6 +77,12 @@ def _act(scene: Scene, intents: list[Intent], woke: bool) -> None:
             return
     ruled_now = any(getattr(output, "name", "") == "verdict" for output in scene.outputs)
     scene.set(just_ruled=ruled_now, reminded=False)
+
+
+def _without_lead_ins(intents: list[Intent], ask: Ask | None) -> list[Intent]:
+    """In "no, that was a match", the "no" answers nothing unless a question is open."""
+    replies = ask.query.replies if ask else {}
+    return [one for one in intents if one.name not in _SHORT_REPLIES or one.name in replies] or intents[-1:]
 
 
 def _in_order(intents: list[Intent]) -> list[Intent]:
@@ -106,8 +112,9 @@ def _take_next(scene: Scene) -> None:
         _reply(scene, ask)
         return
     intent = scene.queue.popleft()
-    if intent.name in _SHORT_REPLIES and (scene.queue or scene.outputs[1:]):
-        return  # "no, that was a match"
+    if ask and intent.name == "pause":  # "hold on" keeps the question open
+        scene.play("blip")
+        return
     if ask and intent.name in (*ask.query.blocks, *ask.query.confirms, "yes", "no", "okay"):
         scene.queue.clear()
         scene.say("manners.first")
@@ -154,6 +161,7 @@ def _plan(scene: Scene, first: Intent) -> None:
     if ask and ask.query.planning:
         scene.set(ask=None)
     pass_question(scene)
+    plans.reopen(scene, intents)
     for intent in sorted(intents, key=lambda intent: intent.name in routes.RESEATING):
         routes.PLANNING[intent.name](scene, intent)
     assert scene.state.plan

@@ -16,7 +16,7 @@ OVERRULE_WINDOW = 5.0
 # Seconds of quiet for which the moment's bare replies count. Every other moment needs the wake word.
 WINDOWS = {"ready": math.inf, "practice": math.inf, "roles": 90.0, "lesson": 90.0, "draft": 20.0, "next_pile": 20.0}
 # Seconds of quiet before the one reminder. Laying the cards takes minutes.
-REMINDERS = {"phase_one": 480.0, "pile": 120.0, "paused": 120.0, **dict.fromkeys(WINDOWS, 90.0)}
+REMINDERS = {"phase_one": 480.0, "pile": 120.0, "paused": 120.0, **dict.fromkeys(WINDOWS, 100.0)}
 # The `for` of the `listen` event, where it is not the moment's own name.
 WAITS_FOR = {
     **dict.fromkeys(("roles", "practice"), "ready"),

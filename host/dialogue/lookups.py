@@ -8,7 +8,7 @@ from grammars.commands import Intent
 from grammars.lines import as_sentences, duration, fill, line
 from grammars.questions import answer
 from host import records
-from host.dialogue import games, starting
+from host.dialogue import games, plans
 from host.dialogue.connecteam import standing as connecteam_standing
 from host.dialogue.scene import Scene
 from host.dialogue.state import Query
@@ -62,7 +62,7 @@ def what_to_play(scene: Scene, intent: Intent, _: None = None) -> None:
     if titles and players > 1:
         scene.say("starting.or_teach")
     if titles and not scene.playing and intent.slots:
-        starting.gather(scene, Intent("players", {"players": players}))
+        plans.gather(scene, Intent("players", {"players": players}))
 
 
 def _all(scene: Scene) -> tuple[Record, ...]:

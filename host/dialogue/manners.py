@@ -54,7 +54,7 @@ def say_score(scene: Scene, _: Intent | None = None) -> None:
 
 def undo(scene: Scene, _: Intent) -> None:
     game = scene.sitting.game
-    games.moves(game).undo(game)  # refuse now, not after a confirmation
+    games.undo(game)  # refuse now, not after a confirmation
     if scene.flow.just_undid:
         scene.ask(_UNDO_AGAIN, "manners.undo_again")
     else:
@@ -63,7 +63,7 @@ def undo(scene: Scene, _: Intent) -> None:
 
 def _undo(scene: Scene, *_: object) -> None:
     before, undone = scene.sitting.game, scene.flow.undone
-    after = games.moves(before).undo(before)
+    after = games.undo(before)
     scene.update(after)
     scene.set_flow(undone=(*undone, before), just_undid=True, counted=False, mishearings=0, timed_out_at=None)
     scene.say("manners.undone", what=_difference(scene, before, after))

@@ -1,6 +1,8 @@
 """Who is at the table: names, joining, leaving, swapping seats, and sitting out."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from engine.table import require
 from grammars.commands import Intent
@@ -9,6 +11,7 @@ from host.dialogue.naming import find, player, seat_among, seat_of
 from host.dialogue.scene import Scene
 from host.dialogue.state import Plan
 from host.dialogue.team3 import standing as team3_standing
+from host.saved import Game
 
 
 def reseat(scene: Scene, intent: Intent) -> None:
@@ -62,13 +65,13 @@ def name_player(scene: Scene, intent: Intent) -> None:
 
 
 def skip(scene: Scene, intent: Intent) -> None:
-    seats = _change(scene, intent, "set_present", False)
+    seats = _change(scene, intent, partial(games.set_present, present=False))
     scene.say("players.skipped", player=player(scene, *seats))
     _call_again(scene)
 
 
 def bring_back(scene: Scene, intent: Intent) -> None:
-    seats = _change(scene, intent, "set_present", True)
+    seats = _change(scene, intent, partial(games.set_present, present=True))
     scene.say("players.back", player=player(scene, *seats))
     table = scene.sitting.table
     if len(scene.state.memory.table.names) < len(table.names):
@@ -77,16 +80,16 @@ def bring_back(scene: Scene, intent: Intent) -> None:
 
 
 def give_turn(scene: Scene, intent: Intent) -> None:
-    _change(scene, intent, "give_turn")
+    _change(scene, intent, games.give_turn)
     _call_again(scene)
 
 
-def _change(scene: Scene, intent: Intent, move: str, *details: object) -> list[int]:
+def _change(scene: Scene, intent: Intent, move: Callable[[Game, int], Game]) -> list[int]:
     game = scene.sitting.game
     require(not game.over, "game_over")
     seats = [seat_of(scene, who) for who in intent.slots["who"]]
     for seat in seats:
-        game = getattr(games.moves(game), move)(game, seat, *details)
+        game = move(game, seat)
     scene.update(game)
     return seats
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from engine.table import IllegalMove, require
 from grammars.commands import Intent
-from host.dialogue import games, house_rules, lookups, manners, players, starting, teaching
+from host.dialogue import games, house_rules, lookups, manners, plans, players, teaching
 from host.dialogue.connecteam import answers, no_box, piles, verdicts
 from host.dialogue.connecteam import standing as connecteam
 from host.dialogue.scene import Scene
@@ -157,7 +157,7 @@ PLANNING: Mapping[str, Handler] = {
             *("play", "play_again", "teach", "players", "names", "bare_names", "same_table", "stars", "difficulty"),
             *("dealing", "theme", "other_theme", "team_name", "teams"),
         ),
-        starting.gather,
+        plans.gather,
     ),
     **dict.fromkeys(RESEATING, players.reseat),
 }

@@ -78,7 +78,7 @@ class Scene:
     def update(self, game: Game) -> None:
         """Make a move. What was undone before it can no longer be redone."""
         if game != self.game:
-            self.set(sitting=replace(self.sitting, game=game), played_at=self.now)
+            self.set(sitting=replace(self.sitting, game=game), plan=None, played_at=self.now)
             self.set_flow(undone=(), just_undid=False)
 
     def set_table(self, table: Table) -> None:

@@ -184,9 +184,11 @@ def told_outcome(scene: Scene, intent: Intent) -> None:
 
 
 def size(scene: Scene, intent: Intent) -> None:
-    """With no pile in hand, "that was three cards" is about the last turn and "three cards" about the next."""
+    """With no pile in hand, "three cards" is about the next pile, unless the last one is still owed a size."""
     game = scene.connecteam
-    if game.turns and not game.pile and not game.dealt and (intent.slots.get("past") or game.over):
+    last = game.turns[-1] if game.turns and not game.pile and not game.dealt else None
+    unsized = last and last.pile.size is None and last.verdict == "match" and not scene.queue
+    if last and (intent.slots.get("past") or game.over or unsized):
         verdicts.mend_size(scene, intent)
     else:
         piles.set_size(scene, intent)

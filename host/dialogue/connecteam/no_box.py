@@ -7,7 +7,8 @@ from engine.connecteam.game import Cards, Dealing, Game, Pile
 from engine.connecteam.variants import MOST_PILES
 from engine.table import IllegalMove, require
 from grammars.commands import Intent
-from grammars.deck import deal, fit, suggest
+from grammars.deck import deal, suggest
+from grammars.deck.answers import obvious_answers
 from host.dialogue.connecteam import piles
 from host.dialogue.scene import Scene
 from host.dialogue.state import Query
@@ -77,10 +78,9 @@ def _with_offer(scene: Scene, game: Game, number: int) -> Game:
     unused = [card for card in scene.state.deck.cards if card not in used] or list(scene.state.deck.cards)
     cards = chance.sample(unused, min(CANDIDATES, len(unused)))
     if game.drafted:
-        target = min(game.drafted, key=len)
-        cards.sort(key=lambda card: -fit((*target, card)))
-        cards[1:] = chance.sample(cards[1:], len(cards) - 1)
-    offer = cards[:OFFERED]
+        wanted = set.intersection(*(set(obvious_answers(card)) for card in min(game.drafted, key=len)))
+        cards.insert(0, next((card for card in cards if not wanted.isdisjoint(obvious_answers(card))), cards[0]))
+    offer = list(dict.fromkeys(cards))[:OFFERED]
     return replace(game, offer=tuple(chance.sample(offer, len(offer))))
 
 

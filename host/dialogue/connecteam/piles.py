@@ -9,7 +9,7 @@ from engine.connecteam.variants import has_help_cards
 from engine.table import IllegalMove, require
 from grammars.commands import Intent
 from grammars.lines import line
-from grammars.words import closest_card, same_word, zipf
+from grammars.words import closest_card, fault, same_word, zipf
 from host.dialogue.connecteam import standing
 from host.dialogue.naming import find, player, seat_of
 from host.dialogue.scene import Scene
@@ -67,11 +67,18 @@ def read_pile(scene: Scene, intent: Intent, _: None = None) -> None:
     game = scene.connecteam
     require(not game.over, "game_over")
     require(not game.dealt, "host_deals")
+    if game.piles is None and _are_the_players(intent.slots["cards"], game.players):
+        scene.queue.appendleft(Intent("names", {"names": tuple(card.title() for card in intent.slots["cards"])}))
+        return
     if game.piles is None:
         ask_pile_count(scene, then=intent)
         return
     cards = tuple(_known(scene, card) for card in intent.slots["cards"])
     choose(scene, _resized(Pile(cards, len(cards)), intent.slots.get("size", len(cards))))
+
+
+def _are_the_players(cards: tuple[str, ...], players: int) -> bool:
+    return len(cards) == players and any((found := fault(card, ())) and found.reason == "name" for card in cards)
 
 
 def choose(scene: Scene, pile: Pile) -> None:
@@ -183,7 +190,7 @@ def named_seat(scene: Scene, intent: Intent) -> int | None:
     return None if who is None else seat_of(scene, who)
 
 
-def withdraw_help(scene: Scene, _: Intent) -> None:
+def withdraw_help(scene: Scene, _: Intent, __: None = None) -> None:
     scene.update(replace(scene.connecteam, helper=None))
     scene.say("connecteam.no_helper")
 
@@ -202,7 +209,9 @@ def own_up(scene: Scene, _: Intent) -> None:
 
 _HOW_MANY_PILES = Query("number", {"number": set_pile_count, "piles": set_pile_count}, "number")
 _SIZE_ONLY = Query("number", {"number": set_size, "size": set_size}, "number")
-_WHO_HELPS = Query("player", dict.fromkeys(("player", "number", "offer_help"), offer_help), "player")
+_WHO_HELPS = Query(
+    "player", {**dict.fromkeys(("player", "number", "offer_help"), offer_help), "no": withdraw_help}, "player"
+)
 _READ_AGAIN = Query(
     "mend",
     {

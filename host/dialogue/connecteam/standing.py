@@ -134,7 +134,7 @@ def say_progress(scene: Scene, before: Game) -> None:
         scene.say("connecteam.needs" if lacking else "connecteam.goal_met", needs=lacking)
 
 
-def say_score(scene: Scene, _: Intent | None = None) -> None:
+def say_score(scene: Scene) -> None:
     game = scene.connecteam
     key = "score_final" if game.over else "score_early" if game.piles is None else "score"
     scene.say(f"connecteam.{key}", score=tally(game).score, left=game.piles_left)
@@ -183,7 +183,8 @@ def warn_if_lost(scene: Scene) -> None:
     scene.set_flow(warned=lost)
 
 
-def outcome(game: Game) -> Mapping[str, object]:
+def outcome(scene: Scene) -> Mapping[str, object]:
+    game = scene.connecteam
     graded = {"result": result(game)} if result(game) else {}
     return {"game": "connecteam", "score": tally(game).score, **graded}
 

@@ -86,7 +86,7 @@ def say_turn(scene: Scene, _: Intent) -> None:
     _say_roles(scene)
 
 
-def say_score(scene: Scene, _: Intent | None = None) -> None:
+def say_score(scene: Scene) -> None:
     game = scene.team3
     if game.rules.race:
         scores = [line("team3.team_score", team=team(scene, n), score=score) for n, score in enumerate(game.scores, 1)]
@@ -107,7 +107,8 @@ def say_needs(scene: Scene, _: Intent) -> None:
         scene.say("team3.needs", wins=game.wins_at - game.scores[0], losses=(game.loses_at or 0) - game.failures)
 
 
-def outcome(game: Game) -> Mapping[str, object]:
+def outcome(scene: Scene) -> Mapping[str, object]:
+    game = scene.team3
     if game.rules.race:
         return {"game": "team3", "team": game.winner}
     return {"game": "team3", "result": "won" if game.winner else "lost"}

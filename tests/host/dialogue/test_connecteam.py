@@ -49,6 +49,19 @@ def test_the_impossible_gets_a_reason_and_changes_nothing(table, line, reason):
     assert table.session.state.sitting == before
 
 
+def test_a_refused_game_does_not_haunt_the_next_request(table):
+    assert "three to six" in table("play mission two with two players").said
+    table("play connect team with two players")
+    assert table.game.variant == "connecteam"
+
+
+def test_a_list_of_names_in_phase_one_is_not_a_pile(table):
+    assert (
+        "Three players: Michael, Sam and Tom"
+        in table("play connect team with three players; michael, sam and tom").said
+    )
+
+
 def test_after_too_many_players_the_right_number_is_enough(table):
     assert "two to six" in table("play connect team with nine players").said
     table("five players")
