@@ -4,12 +4,11 @@ from collections.abc import Iterable
 
 from rapidfuzz.distance import Levenshtein
 
-from grammars.words.lexicon import zipf
+from grammars.words.lexicon import EVERYDAY_ZIPF, zipf
 from grammars.words.sameness import same_word
 from grammars.words.sounds import Phones, pronunciations
 from grammars.words.text import content_words, normalise
 
-EVERYDAY_ZIPF = 3.0
 LEAST_LIKENESS = 0.75
 # Sounds that a recogniser confuses: one for another counts as half a difference.
 _NEIGHBOURS = (

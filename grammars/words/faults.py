@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from grammars.words.lexicon import Reading, look_up
+from grammars.words.lexicon import FAMILIAR_ZIPF, OBSCURE_ZIPF, Reading, look_up, zipf
 from grammars.words.prior import fits
 from grammars.words.sameness import forms, homophones, is_slip
 from grammars.words.text import NUMBER_WORDS, closed_up, content_words, normalise, parts
+
+PLAIN_HALF_ZIPF = 3.5
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,9 @@ def fault(word: str, cards: Sequence[str], *, names_allowed: bool = False, heard
         return None
     if not heard:
         return _card_fault(word, cards) or _kind_fault(word, names_allowed)
-    if look_up(closed_up(word)) and not look_up(word) or _is_everyday(closed_up(word)):
-        word = closed_up(word)
-    spellings = [word, *(other for other in homophones(word) if _is_everyday(other))]
+    if _readings(closed_up(word)) & Reading.NOUN and (zipf(closed_up(word)) > OBSCURE_ZIPF or not look_up(word)):
+        word = closed_up(word)  # a space cannot be heard
+    spellings = [word, *(other for other in homophones(word) if _is_familiar(other))]
     on_cards = [_card_fault(spelling, cards) for spelling in spellings]
     legal = [
         spelling
@@ -37,13 +39,17 @@ def fault(word: str, cards: Sequence[str], *, names_allowed: bool = False, heard
         if not found and not _kind_fault(spelling, names_allowed)
     ]
     if found := next(filter(None, on_cards), None):
-        return None if any(fits(spelling, cards) for spelling in legal) else found
+        other_cards = [card for card in cards if card != found.card]
+        return None if any(fits(spelling, other_cards) for spelling in legal) else found
     return None if legal else _kind_fault(word, names_allowed)
 
 
 def family(word: str) -> set[str]:
     """A single word's forms and roots. Two words share a root where these meet."""
     own = forms(word)
+    if not any(map(look_up, own)):  # a compound that the lexicon lacks, such as "treehouse"
+        halves = ((word[:cut], word[cut:]) for cut in range(3, len(word) - 3))
+        own.update(*map(forms, next((pair for pair in halves if min(map(zipf, pair)) >= PLAIN_HALF_ZIPF), ())))
     return own.union(*(entry.roots for form in own | {word} if (entry := look_up(form))))
 
 
@@ -68,15 +74,14 @@ def _kind_fault(word: str, names_allowed: bool) -> Fault | None:
     if word.startswith("to ") and len(parts(word)) == 2 and Reading.VERB in _readings(word[3:]):
         return Fault("verb", word)
     readings = _readings(word)
-    if readings == Reading.NAME:
+    is_name, has_legal_reading = Reading.NAME in readings, bool(readings & (Reading.NOUN | Reading.OTHER))
+    if is_name and not has_legal_reading:
         return None if names_allowed else Fault("name", word)
     if _is_composed(word):
         # In a Challenge, several words that the lexicon does not know may be a title.
-        may_be_title = names_allowed and (not readings or Reading.NAME in readings)
+        may_be_title = names_allowed and (is_name or not readings)
         return None if may_be_title else Fault("composed", word)
-    if readings == Reading.VERB or (readings == Reading.VERB | Reading.NAME and not names_allowed):
-        return Fault("name" if Reading.NAME in readings else "verb", word)
-    return None
+    return Fault("verb", word) if Reading.VERB in readings and not has_legal_reading else None
 
 
 def _is_composed(word: str) -> bool:
@@ -86,18 +91,17 @@ def _is_composed(word: str) -> bool:
         return False
     if " " in word and look_up(word):
         return not look_up("-".join(words)) or _all_whole_words(words)
-    if look_up(closed_up(word)) and _readings(closed_up(word)) != Reading.NAME and _is_everyday(closed_up(word)):
+    if look_up(closed_up(word)) and _readings(closed_up(word)) != Reading.NAME and _is_familiar(closed_up(word)):
         return False
     return _all_whole_words(words) if look_up("-".join(words)) or "-" in word else True
 
 
 def _all_whole_words(words: list[str]) -> bool:
-    return len(words) > 2 or (len(set(words)) > 1 and all(len(word) > 2 and _is_everyday(word) for word in words))
+    return len(words) > 2 or (len(set(words)) > 1 and all(len(word) > 2 and _is_familiar(word) for word in words))
 
 
-def _is_everyday(word: str) -> bool:
-    entry = look_up(word)
-    return entry is not None and entry.zipf >= 2.0
+def _is_familiar(word: str) -> bool:
+    return zipf(word) >= FAMILIAR_ZIPF
 
 
 def _readings(word: str) -> Reading:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 DATA = Path(__file__).parent / "data"
+OBSCURE_ZIPF, FAMILIAR_ZIPF, EVERYDAY_ZIPF = 1.0, 2.0, 3.0
 
 
 class Reading(IntFlag):
@@ -33,7 +34,9 @@ class Entry(NamedTuple):
     @classmethod
     def from_row(cls, row: str) -> Self:
         zipf, readings, singulars, spelling, homophones, roots = (row.split("\t") + [""] * 4)[:6]
-        return cls(float(zipf), Reading(int(readings)), _listed(singulars), spelling, _listed(homophones), _listed(roots))
+        return cls(
+            float(zipf), Reading(int(readings)), _listed(singulars), spelling, _listed(homophones), _listed(roots)
+        )
 
 
 class Table(Mapping[str, str]):

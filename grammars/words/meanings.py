@@ -33,8 +33,12 @@ class Meanings:
         self.traits = arrays["traits"].astype(np.float32)
         self.plain = softmax(arrays["plain"].astype(np.float32))
         self.layers = [arrays[name] for name in ("weights", "biases", "output") if name in arrays]
-        self._link_starts, self._link_words, self._link_values = (arrays[f"link_{n}"] for n in ("starts", "words", "values"))
+        self._link_starts, self._link_words, self._link_values = (
+            arrays[f"link_{n}"] for n in ("starts", "words", "values")
+        )
         self._rows, self._answers, self._shares = (arrays[f"table_{name}"] for name in ("rows", "answers", "shares"))
+        self.is_listed = np.bincount(self._answers, minlength=len(self.words)) > 0
+        self._listed_vectors = self.vectors[self.is_listed]
         self.row_numbers = dict(zip(unpack(arrays["cards"]), arrays["card_rows"].tolist(), strict=True))
         self._card_rows = arrays["card_rows"]
         self._card_places = [self.places_of(card) for card in self.row_numbers]
@@ -78,13 +82,12 @@ class Meanings:
         of_near_cards = self._pool(nearness / nearness.sum())
         holds_card = self._overlap(np.array(places)) * others
         calls_card = np.zeros(len(self.words), np.float32)
-        for card_places, number in zip(self._card_places, self._card_rows, strict=True):
-            if holds_card[number]:
-                calls_card[card_places] = 1
+        for card in np.flatnonzero(holds_card[self._card_rows]):
+            calls_card[self._card_places[card]] = 1
         return np.stack(
             [
-                4 * self.vectors @ vector,
-                4 * self.vectors @ _unit(of_near_cards @ self.vectors),
+                self.vectors @ (4 * vector),
+                self.vectors @ (4 * _unit(of_near_cards[self.is_listed] @ self._listed_vectors)),
                 np.log1p(1000 * of_near_cards),
                 np.full(len(self.words), np.log(nearness.max()) / 4),
                 np.log1p(100 * self._pool(holds_card)),
@@ -94,9 +97,8 @@ class Meanings:
                 *self._links(places),
                 *self.traits.T,
             ],
-            axis=1,
             dtype=np.float32,
-        )
+        ).T
 
     def _row_clues(self, row: Row | None, others: np.ndarray) -> list[np.ndarray]:
         if row is None:
@@ -106,7 +108,7 @@ class Meanings:
         like_rows = self._overlap(row.words) ** 2 * others
         return [
             np.ones(len(self.words)),
-            4 * self.vectors @ _unit(row.shares @ self.vectors[row.words]),
+            self.vectors @ (4 * _unit(row.shares @ self.vectors[row.words])),
             np.log(np.exp(8 * np.minimum(likeness, 0.8)).mean(axis=0)) / 2,
             np.log1p(1000 * self._pool(like_rows / max(like_rows.sum(), 1e-9))),
         ]

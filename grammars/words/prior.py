@@ -10,7 +10,7 @@ from grammars.words.lexicon import DATA
 from grammars.words.meanings import Meanings, softmax, unpack
 from grammars.words.text import normalise
 
-# Chosen, not fitted: in model-written piles every answer is legal and suits every card, and at real tables it is not so.
+# Chosen, not fitted: in model-written piles every answer is legal and suits every card. Real tables differ.
 SHARE_ON_CARDS = 0.03
 SHARE_UNRELATED = 0.05
 SHARE_FOR_ONE_CARD = 0.15
@@ -22,6 +22,7 @@ FITTING_PROBABILITY, FITTING_LIFT = 0.003, 4.0
 class Mixture(NamedTuple):
     listed: float  # a card's share of answers that come from its row in the table
     sharpness: float  # how far the cards' evidence multiplies
+    habit: float  # how far words that are often said anyway are favoured
 
 
 @cache
@@ -78,7 +79,7 @@ def called_to_mind(card: str) -> np.ndarray:
 def combine(by_card: Sequence[np.ndarray], plain: np.ndarray, mixture: Mixture) -> np.ndarray:
     """Mostly words that suit every card, and some that suit one."""
     lifts = sum(np.log((1 - CHANCE_CARD_IGNORED) * chances / plain + CHANCE_CARD_IGNORED) for chances in by_card)
-    together = softmax(np.log(plain) + (mixture.sharpness if len(by_card) > 1 else 1) * lifts)
+    together = softmax(mixture.habit * np.log(plain) + mixture.sharpness * lifts) if len(by_card) > 1 else by_card[0]
     return np.asarray((1 - SHARE_FOR_ONE_CARD) * together + SHARE_FOR_ONE_CARD * np.mean(by_card, axis=0))
 
 

@@ -31,7 +31,7 @@ def main() -> None:
     wanted = options.only or PARTS
 
     sources = Sources()
-    entries = build_entries(sources, set(COMPOSED))
+    entries = build_entries(sources, COMPOSED)
     finder = RootFinder(sources, entries)
     entries = {word: entry._replace(roots=finder.roots(word)) for word, entry in entries.items()}
     sounds = build_sounds(sources, entries)

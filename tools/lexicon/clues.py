@@ -23,7 +23,9 @@ MOST_LINKS = 400
 PLURAL_WEIGHT, VARIANT_WEIGHT = 0.15, 0.1
 
 
-def gather(sources: Sources, entries: dict[str, Entry], vocabulary: dict[str, str], cache: Path) -> dict[str, np.ndarray]:
+def gather(
+    sources: Sources, entries: dict[str, Entry], vocabulary: dict[str, str], cache: Path
+) -> dict[str, np.ndarray]:
     heads = sorted(set(vocabulary.values()))
     place = {head: number for number, head in enumerate(heads)}
     place |= {word: place[head] for word, head in vocabulary.items() if word not in place}
@@ -113,8 +115,10 @@ def _table(place: dict[str, int]) -> dict[str, np.ndarray]:
     }
 
 
-def _links(sources: Sources, entries: dict[str, Entry], heads: list[str], place: dict[str, int]) -> dict[str, np.ndarray]:
-    """For each word as a card: (kind of link, word) and a strength from 1 to 15, in the order of meanings.LINK_KINDS."""
+def _links(
+    sources: Sources, entries: dict[str, Entry], heads: list[str], place: dict[str, int]
+) -> dict[str, np.ndarray]:
+    """For each word as a card, its links: the kind (see meanings.LINK_KINDS), the word, a strength from 1 to 15."""
     wordnet = sources.wordnet
     links: dict[int, dict[tuple[int, int], int]] = defaultdict(dict)
 
@@ -139,7 +143,11 @@ def _links(sources: Sources, entries: dict[str, Entry], heads: list[str], place:
                 if sense == main:
                     link(head, 3, used, strength)
     kept = [
-        sorted(sorted(links[card].items(), key=lambda item: (-item[1] - 3 * entries[heads[item[0][1]]].zipf, item))[:MOST_LINKS])
+        sorted(
+            sorted(links[card].items(), key=lambda item: (-item[1] - 3 * entries[heads[item[0][1]]].zipf, item))[
+                :MOST_LINKS
+            ]
+        )
         for card in range(len(heads))
     ]
     return {

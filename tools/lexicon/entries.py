@@ -3,25 +3,31 @@
 from collections import defaultdict
 
 from grammars.words.lexicon import Entry, Reading
+from grammars.words.text import parts
 from tools.lexicon import wordnet as topics
 from tools.lexicon.forms import lemmas, usual_spellings
 from tools.lexicon.sources import PLAIN_WORD, Sources
 from tools.lexicon.wordnet import Sense
 
 EVERYDAY_SIZE = 40  # a name has another reading if it is also a word this common: "rose", but not "japan"
+COMMON_NAME_SHARE = 0.02
+FAMOUS_ZIPF = 3.4
+# Model-labelled, where WordNet's senses mislead.
+ALSO_THINGS = frozenset({"bible", "internet", "jacuzzi", "labrador", "lego", "mafia", "sellotape", "velcro", "wifi"})
+ONLY_NAMES = frozenset({"batman", "elvis", "john", "peter", "sherlock", "superman", "tesla"})
 
 
-def build_entries(sources: Sources, extra_words: set[str]) -> dict[str, Entry]:
+def build_entries(sources: Sources, extra_words: frozenset[str]) -> dict[str, Entry]:
     """Every entry, without its roots."""
-    words = _known_words(sources) | extra_words
+    words = _known_words(sources) | extra_words | ALSO_THINGS
     spellings = usual_spellings(sources, words)
     entries = {}
     for word in sorted(words):
-        singulars = tuple(lemmas(sources, word, "n"))
+        readings = _readings(sources, word)
         entries[word] = Entry(
             zipf=round(sources.zipf.get(word) or _guess_zipf(sources, word), 1),
-            readings=_readings(sources, word, singulars),
-            singulars=singulars,
+            readings=readings,
+            singulars=() if readings == Reading.NAME else tuple(lemmas(sources, word, "n")),
             spelling=spellings.get(word, ""),
         )
     for word, homophones in _homophones(sources, entries).items():
@@ -48,6 +54,7 @@ def _known_words(sources: Sources) -> set[str]:
     words = {word for word in sources.sizes if not word.endswith("'s")}
     words |= {word for word, size in sources.capitalised.items() if size <= 60 and not word.endswith("'s")}
     words |= {name for name, share in sources.first_names.items() if share >= 0.003 or name in sources.zipf}
+    words |= {word for word in sources.abbreviations if sources.zipf.get(word, 0) >= 3}
     for lemma, senses in sources.wordnet.senses.items():
         parts = lemma.replace("-", " ").split()
         if len(parts) == 1:
@@ -63,42 +70,67 @@ def _guess_zipf(sources: Sources, word: str) -> float:
     return 2.0 if size <= 35 else 1.6 if size <= 50 else 1.0
 
 
-def _readings(sources: Sources, word: str, singulars: tuple[str, ...]) -> Reading:
+def _readings(sources: Sources, word: str) -> Reading:
+    if word in ALSO_THINGS:
+        return Reading.NOUN
+    readings = _common_readings(sources, word)
+    senses = [sense for sense in sources.wordnet.senses.get(word, ()) if sense.synset.pos == "n"]
+    if _names_a_kind(sources, word, senses):
+        return readings | Reading.NOUN
+    if not (word in sources.first_names or word in sources.capitalised or any(sense.capitalised for sense in senses)):
+        return readings or Reading.NOUN
+    return Reading.NAME if word in ONLY_NAMES or _is_only_a_name(sources, word, senses) else readings | Reading.NAME
+
+
+def _common_readings(sources: Sources, word: str) -> Reading:
+    """How a word can be read without a capital."""
     wordnet = sources.wordnet
     readings = Reading(0)
-    if wordnet.common_senses(word, "n") or singulars:
+    nouns = wordnet.common_senses(word, "n")
+    is_freak = word in wordnet.irregular["v"] and sources.size(f"{word}'s") > 60 and not any(s.count for s in nouns)
+    if (nouns and not is_freak) or lemmas(sources, word, "n"):  # "sang" is not meant as a name for ginseng
         readings |= Reading.NOUN
     if wordnet.common_senses(word, "ar") or lemmas(sources, word, "a"):
         readings |= Reading.OTHER
     if wordnet.common_senses(word, "v") or lemmas(sources, word, "v"):
         readings |= Reading.VERB
         # "Knitting" can name an activity; and SCOWL's possessives show nouns newer than WordNet, such as "download".
-        if word.endswith("ing") and lemmas(sources, word, "v"):
+        is_activity = word.endswith("ing") and lemmas(sources, word, "v")
+        if is_activity or (40 <= sources.size(f"{word}'s") <= 60 and sources.size(word) >= 35):
             readings |= Reading.NOUN
-        if 40 <= sources.size(f"{word}'s") <= 60 and sources.size(word) >= 35:
-            readings |= Reading.NOUN
-    senses = [sense for sense in wordnet.senses.get(word, ()) if sense.synset.pos == "n"]
     if not readings and word in sources.sizes:
-        readings = Reading.OTHER if word in wordnet.senses or sources.size(word) <= 20 else Reading.NOUN
-    if senses and _names_a_kind(senses[0]) and sources.first_names.get(word, 0) < 0.2:
-        return readings | Reading.NOUN
-    is_first_name = word in sources.first_names
-    if not (is_first_name or word in sources.capitalised or any(sense.capitalised for sense in senses)):
-        return readings or Reading.NOUN
-    mostly_a_name = senses[0].capitalised if senses else is_first_name or sources.size(word) > 60
-    rare_otherwise = sources.size(word) > (EVERYDAY_SIZE if mostly_a_name else 60 if is_first_name else 100)
-    if rare_otherwise and not any(sense.count for sense in wordnet.common_senses(word)):
-        return Reading.NAME
-    return readings | Reading.NAME
+        return Reading.OTHER if word in wordnet.senses or sources.size(word) <= 20 else Reading.NOUN
+    return readings
 
 
-def _names_a_kind(sense: Sense) -> bool:
-    """Whether a capitalised word stands for a kind of thing, not for one: Monday, Dalmatian, Viking, French."""
-    kinds = (topics.ANIMAL, topics.ARTIFACT, topics.FOOD, topics.TIME, topics.PERSON, topics.COMMUNICATION)
-    synset = sense.synset
-    is_genus = any(word.startswith(("genus ", "family ", "order ", "class ")) for word in synset.words)
-    is_character = any(mark in synset.definition for mark in ("mytholog", "fictional", "legend", "patron saint"))
-    return sense.capitalised and synset.topic in kinds and not (synset.is_instance or is_genus or is_character)
+def _names_a_kind(sources: Sources, word: str, senses: list[Sense]) -> bool:
+    """Whether a capitalised word stands for a kind of thing, not for one: Monday, Dalmatian, Viking, X-ray."""
+    if not senses or not senses[0].capitalised or senses[0].synset.is_instance:
+        return False
+    synset = senses[0].synset
+    if synset.topic == topics.TIME or len(parts(word)[0]) == 1:
+        return True
+    if word.upper() in synset.words:  # UFO and DNA, but not NASA
+        return synset.topic not in (topics.GROUP, topics.LOCATION)
+    is_genus = any(name.startswith(("genus ", "family ", "order ", "class ")) for name in synset.words)
+    is_character = any(mark in synset.definition for mark in ("mytholog", "fiction", "legend", "patron saint"))
+    is_also_one = word in sources.first_names or any(sense.synset.is_instance for sense in senses)
+    if is_genus or is_character or (is_also_one and synset.topic == topics.PERSON and not word.endswith("an")):
+        return False
+    kinds = (topics.ANIMAL, topics.ARTIFACT, topics.FOOD, topics.PERSON, topics.COMMUNICATION)
+    return synset.topic in kinds and sources.first_names.get(word, 0) < COMMON_NAME_SHARE
+
+
+def _is_only_a_name(sources: Sources, word: str, senses: list[Sense]) -> bool:
+    """Whether a name's other readings are too rare to be meant: nobody says "Berlin" for a kind of carriage."""
+    if sources.size(word) <= EVERYDAY_SIZE or any(sense.count for sense in sources.wordnet.common_senses(word)):
+        return False
+    is_common_name = sources.first_names.get(word, 0) >= COMMON_NAME_SHARE
+    mostly_a_name = not senses or senses[0].capitalised
+    if sources.size(word) > 60:
+        return mostly_a_name or is_common_name
+    is_famous = sources.zipf.get(word, 0) >= FAMOUS_ZIPF and any(sense.synset.is_instance for sense in senses)
+    return mostly_a_name and (is_common_name or is_famous)
 
 
 def _as_noun(sources: Sources, word: str) -> list[tuple[str, ...]]:

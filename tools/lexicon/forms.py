@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from rapidfuzz.distance import Levenshtein
 
+from grammars.words.sameness import outline
 from tools.lexicon.sources import Sources
 
 ENDINGS = {
@@ -21,8 +22,9 @@ ENDINGS = {
     ],
     "a": [("(er|est)$", "e"), ("(er|est)$", ""), ("i(er|est)$", "y"), (r"(.)\1(er|est)$", r"\1")],
 }
+LATIN_ENDINGS = [("a$", "um"), ("ae$", "a"), ("i$", "us"), ("a$", "on")]
 PLURALS_THAT_WORDNET_LACKS = {"people": "person", "dice": "die", "pence": "penny", "women": "woman", "men": "man"}
-SINGULAR_IN_S = re.compile(r"(news|summons|species|series|lens|chaos|cosmos|pathos|.*[^u]ous|.*sis)")
+ONLY_LOOK_PLURAL = re.compile("news|summons|species|series|lens|chaos|physics|dive|stamina|opera|cola|.*[^u]ous|.*sis")
 BRITISH_TO_AMERICAN = [
     ("our", "or"),
     (r"re(?=s?$)", "er"),
@@ -35,6 +37,8 @@ BRITISH_TO_AMERICAN = [
     ("ough", "ow"),
     ("oul", "ol"),
     ("grey", "gray"),
+    ("tyre", "tire"),
+    ("gaol", "jail"),
     (r"que(?=s?$)", "ck"),
 ]
 # One short syllable doubles its last letter before a vowel: "hoping" is not a form of "hop".
@@ -45,10 +49,13 @@ def lemmas(sources: Sources, word: str, pos: str) -> list[str]:
     """The words of one part of speech that `word` could be an inflection of."""
     wordnet = sources.wordnet
     found = list(wordnet.irregular[pos].get(word, ()))
-    if word in found or (pos == "n" and SINGULAR_IN_S.fullmatch(word)):
+    if word in found or (pos == "n" and ONLY_LOOK_PLURAL.fullmatch(word)):
         return []
     if pos == "n" and word in PLURALS_THAT_WORDNET_LACKS:
         return [PLURALS_THAT_WORDNET_LACKS[word]]
+    synonyms = {other for sense in wordnet.common_senses(word, "n") for other in sense.synset.words}
+    for ending, replacement in LATIN_ENDINGS if pos == "n" else ():
+        found += synonyms & {re.sub(ending, replacement, word)} - {word}
     for ending, replacement in ENDINGS[pos]:
         stem, changed = re.subn(ending, replacement, word)
         undoubled = word.removeprefix(stem) in ("ed", "ing", "er", "est") and WOULD_DOUBLE.fullmatch(stem)
@@ -82,7 +89,11 @@ def _variant_pairs(sources: Sources, known: set[str]) -> Iterable[tuple[str, str
     for word in sources.regional & known:
         for british, american in BRITISH_TO_AMERICAN:
             other = re.sub(british, american, word)
-            if other != word and other in sources.sizes and (other in sources.regional or len(other) > 4):
+            if (
+                other != word
+                and other in sources.sizes
+                and (other in sources.regional or len(other) > 4 or other == american)
+            ):
                 yield word, other
     for word in known:
         for sense in sources.wordnet.common_senses(word)[:3]:
@@ -92,14 +103,23 @@ def _variant_pairs(sources: Sources, known: set[str]) -> Iterable[tuple[str, str
 
 
 def _spelt_two_ways(sources: Sources, word: str, synonym: str) -> bool:
-    distance = Levenshtein.distance(word, synonym)
-    if not (word + synonym).isalpha():
+    """Whether `word` is a regional or rarer spelling of its synonym."""
+    is_regional, shortest = word in sources.regional, min(len(word), len(synonym))
+    if not (word + synonym).isalpha() or shortest < 2 or not (is_regional or sources.size(word) > 35):
         return False
+    distance = Levenshtein.distance(word, synonym)
     if set(sources.stressed.get(word, ())) & set(sources.stressed.get(synonym, ())):
         return distance <= 3
-    longer, shorter = sorted((word, synonym), key=len, reverse=True)
-    if longer.startswith(shorter) and longer.removeprefix(shorter) not in ("e", "l", "te", "ue", "me"):
+    consonants = {re.sub("[ah]|(?<=f)j", "", outline(spelling)) for spelling in (word, synonym)}
+    if len(consonants) > 1 or word.endswith(("y", "ia")) != synonym.endswith(("y", "ia")):
         return False
-    rare_spelling = word not in sources.stressed and sources.size(word) > 50 and len(word) > 5 and distance == 1
-    close = distance <= (2 if len(shorter) > 6 else 1)
-    return word[0] == synonym[0] and close and (word in sources.regional or rare_spelling)
+    if shortest > 5:
+        return distance <= (3 if is_regional and shortest > 6 else 2)
+    # Short words lie close together by chance (mummy, mammy), so the two must mean the same first of all.
+    first_senses = {sense.synset for spelling in (word, synonym) for sense in sources.wordnet.senses[spelling][:1]}
+    is_rare = sources.size(word) >= 55 and shortest > 4
+    return (
+        distance <= 2
+        and len(first_senses) == 1
+        and (is_rare or (is_regional and word.rstrip("e")[-1] == synonym.rstrip("e")[-1]))
+    )

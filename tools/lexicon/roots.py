@@ -7,8 +7,9 @@ stress leaves little doubt; so there is no car in carpet and no corn in corner. 
 import re
 from collections.abc import Iterator
 from functools import cache
-from os.path import commonprefix
 from pathlib import Path
+
+from rapidfuzz.distance import Prefix
 
 from grammars.words.lexicon import Entry, Reading
 from tools.lexicon.entries import unstressed
@@ -29,16 +30,16 @@ SUFFIXES = CLEAR_SUFFIXES + tuple(
     """.split()  # noqa: SIM905
 )
 PREFIXES = (*CLEAR_PREFIXES, "re", "dis", "in", "im", "il", "ir", "pre", "sub", "en", "em", "de", "co", "bi", "tri")
-PREFIXES += ("inter", "mid", "a", "be", "fore", "auto", "bio", "hemi", "kilo", "centi", "milli")
+PREFIXES += ("inter", "mid", "a", "be", "fore", "auto", "bio", "uni", "hemi", "kilo", "centi", "milli")
 # In a compound these place the other half, and make no family of their own: upstairs is no kin to update.
 PARTICLES = frozenset({"up", "out", "off", "in", "on", "over", "under", "down", "by", "after"})
-NEVER_ROOTS = frozenset({"the", "and", "for", "her", "his", "was", "are", "has", "not", "per", "did", "had", "its"})
+NEVER_ROOTS = frozenset("the and for her his was were are has not per did had its ins with thou thee".split())  # noqa: SIM905
 
 
 class RootFinder:
     def __init__(self, sources: Sources, entries: dict[str, Entry]) -> None:
         self.sources, self.entries, self.wordnet = sources, entries, sources.wordnet
-        self.corrections = {word: roots.split() for word, roots in read_rows(CORRECTIONS)}
+        self.corrections = {word: roots.replace("-", "").split() for word, roots in read_rows(CORRECTIONS)}
         self.bases = cache(self._bases)
         self.meaning = cache(self._meaning)
 
@@ -67,8 +68,10 @@ class RootFinder:
             bases.update(base for base, clear in self.affixed(word) if clear or self.tied(word, base))
             for first, second in self.halves(word):
                 tied = self.tied(word, first) + self.tied(word, second)
-                if tied == 2 or (not bases and self._is_compound(word, first, second, tied)):
+                is_sure = tied == 2 or bool(self.wordnet.common_senses(f"{first} {second}", "n"))
+                if is_sure or (not bases and self._is_compound(word, first, second, tied)):
                     bases.update({first, second} - PARTICLES)
+                    break
         return {base for base in bases if base in self.entries}
 
     def linked(self, word: str) -> Iterator[str]:
@@ -76,11 +79,16 @@ class RootFinder:
         for sense in self._main_senses(word):
             words = [other.lower() for other in sense.synset.words]
             for pointer in sense.synset.pointers:
-                if pointer.symbol in "+\\<=" and pointer.source_word in (0, words.index(word) + 1):
+                if pointer.symbol in "+\\<=!" and pointer.source_word in (0, words.index(word) + 1):
                     targets = self.wordnet.synsets[pointer.target].words
                     for other in targets[pointer.target_word - 1 :][:1] if pointer.target_word else targets:
-                        if self._is_simpler(other.lower(), word) and _look_alike(other.lower(), word):
-                            yield other.lower()
+                        base = other.lower()
+                        # An opposite counts only where it stands whole behind a prefix, as in "dishonest".
+                        shows = (
+                            word.removesuffix(base) in PREFIXES if pointer.symbol == "!" else _look_alike(base, word)
+                        )
+                        if shows and self._is_simpler(base, word):
+                            yield base
 
     def affixed(self, word: str) -> Iterator[tuple[str, bool]]:
         """Each word that this one could be made from with an affix, and whether the affix alone proves it."""
@@ -88,12 +96,13 @@ class RootFinder:
         for pos in "va":
             for lemma in lemmas(self.sources, word, pos):
                 is_regular = word.endswith(("ing", "ed")) and len(lemma) > 3
-                yield lemma, is_regular or not self.wordnet.common_senses(word, "n") and pos == "v"
+                yield lemma, is_regular or (not self.wordnet.common_senses(word, "n") and pos == "v")
         for suffix in SUFFIXES:
             if word.endswith(suffix):
                 for stem in filter(self._could_be_root, _stems(word.removesuffix(suffix), suffix)):
                     is_new = word not in self.wordnet.senses
-                    yield stem, (suffix in CLEAR_SUFFIXES or is_new) and len(stem) > 3 and not is_name
+                    is_clear = (suffix in CLEAR_SUFFIXES or is_new) and len(stem) > 3 and not is_name
+                    yield stem, is_clear or (suffix == "y" and self._is_quality_of(word, stem))
         for prefix in PREFIXES:
             rest = word.removeprefix(prefix)
             if rest != word and self._could_be_root(rest):
@@ -110,10 +119,16 @@ class RootFinder:
         """Whether the definition of a word, or of what it is a kind of, uses the base."""
         return base not in PARTICLES and not self.meaning(word).isdisjoint(self._lemmas(base))
 
+    def _is_quality_of(self, word: str, stem: str) -> bool:
+        """Foggy, from fog: a plain adjective beside an everyday noun."""
+        is_adjective = {sense.synset.pos for sense in self.wordnet.common_senses(word)} == {"a"}
+        is_noun = self.sources.size(stem) <= 35 and bool(self.wordnet.common_senses(stem, "n"))
+        return is_adjective and is_noun and not stem.endswith(("a", "o", "y"))
+
     def _is_compound(self, word: str, first: str, second: str, tied: int) -> bool:
         if self.entries[word].readings == Reading.NAME:
             return False
-        everyday = all(self.sources.size(half) <= 35 for half in (first, second))
+        everyday = all(self.sources.size(half) <= (50 if len(half) > 4 else 35) for half in (first, second))
         if word not in self.sources.stressed:
             return bool(tied) or (everyday and min(len(first), len(second)) > 3)
         if tied:
@@ -131,7 +146,9 @@ class RootFinder:
     def _main_senses(self, word: str) -> list[Sense]:
         senses = self.wordnet.common_senses(word) or self.wordnet.senses.get(word, [])
         uses = sum(sense.count for sense in senses)
-        first = [sense for sense in senses if sense.rank == min(s.rank for s in senses if s.synset.pos == sense.synset.pos)]
+        first = [
+            sense for sense in senses if sense.rank == min(s.rank for s in senses if s.synset.pos == sense.synset.pos)
+        ]
         return [sense for sense in senses if sense in first or sense.count > uses / 5]
 
     def _meaning(self, word: str) -> set[str]:
@@ -176,6 +193,6 @@ def _stems(rest: str, suffix: str) -> Iterator[str]:
 
 def _look_alike(base: str, word: str) -> bool:
     """Strong and strength do; sun and solar do not."""
-    shared = len(commonprefix([base, word]))
+    shared = Prefix.similarity(base, word)
     consonants = [re.sub("(?<=.)[aeiouy]", "", text) for text in (base, word)]
     return base in word or shared >= max(3, min(5, len(base) - 2)) or consonants[1].startswith(consonants[0])

@@ -17,18 +17,25 @@ WORDNET = SHARE / "wordnet"
 SCOWL = SHARE / "dict/scowl"
 LANGUAGE_MODEL = SHARE / "pocketsphinx/model/en-us/en-us.lm.bin"
 LARGEST_SCOWL_SIZE = 70  # beyond this, its words are more often typing slips than meant
+NEWER_NAME_ZIPF = 2.8
 PLAIN_WORD = re.compile(r"[a-z]+(?:[-' ][a-z]+)*")
 
 
 class Sources:
     def __init__(self) -> None:
         self.wordnet = WordNet(WORDNET)
+        self.zipf = _frequencies()
         self.sizes = _scowl("*-words")  # 10 for the commonest words, 70 for the rarest
         self.regional = self.sizes.keys() - _scowl("english-words").keys()
         self.capitalised = _scowl("*-upper") | _scowl("*-proper-names")
         self.first_names = _first_names()
         self.stressed = _cmudict()
-        self.zipf = _frequencies()
+        self.abbreviations = _scowl("*-abbreviations", 50).keys() - self.capitalised.keys()
+        # The largest lists have the newer names, such as Liam, but only those in real use are wanted.
+        newer_names = _scowl("*-proper-names", 95).keys() | _scowl("*-upper", 95).keys()
+        for name in newer_names - _scowl("*-words", 95).keys() - self.abbreviations:
+            if self.zipf.get(name, 0) >= NEWER_NAME_ZIPF and len(name) > 3:
+                self.capitalised[name] = min(60, self.capitalised.get(name, 60))
 
     def size(self, word: str) -> int:
         return self.sizes.get(word, 100)
@@ -39,11 +46,11 @@ def read_rows(path: Path) -> list[list[str]]:
     return [line.split("\t") for line in path.read_text().splitlines() if line and not line.startswith("#")]
 
 
-def _scowl(lists: str) -> dict[str, int]:
+def _scowl(lists: str, largest: int = LARGEST_SCOWL_SIZE) -> dict[str, int]:
     sizes: dict[str, int] = {}
     for path in sorted(SCOWL.glob(f"{lists}.*"), key=lambda path: (path.suffix, path.name)):
         size = int(path.suffix[1:])
-        if size <= LARGEST_SCOWL_SIZE:
+        if size <= largest:
             plain = unicodedata.normalize("NFKD", path.read_text()).encode("ascii", "ignore").decode()
             for word in plain.lower().split():
                 sizes.setdefault(word, size)
@@ -67,6 +74,7 @@ def _cmudict() -> dict[str, list[tuple[str, ...]]]:
         word = word.partition("(")[0]
         if PLAIN_WORD.fullmatch(word):
             sounds[word].append(tuple(phones))
+    sounds["thyme"].insert(0, ("T", "AY1", "M"))  # the dictionary has only the rare form, with "th"
     return dict(sounds)
 
 

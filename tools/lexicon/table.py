@@ -1,30 +1,32 @@
-"""The table of typical answers: associations.tsv, together with the built-in deck read from card to answer."""
+"""The table of typical answers: associations.tsv, with descriptions.tsv and the built-in deck turned round."""
 
-from collections import Counter
+import math
 from pathlib import Path
 
 from grammars.words.text import normalise, parts
 from tools.lexicon.sources import read_rows
 
 ASSOCIATIONS = Path(__file__).with_name("associations.tsv")
+DESCRIPTIONS = Path(__file__).with_name("descriptions.tsv")
 DECK = Path(__file__).parents[2] / "grammars/deck/answers.tsv"
-DECK_WEIGHT = 0.04
+DESCRIPTION_WEIGHT = 0.07
 
 
 def read_table() -> list[tuple[list[str], dict[str, float]]]:
     """Each row's cards, and a weight for each of its answers."""
     rows: list[tuple[list[str], dict[str, float]]] = [
-        (cards.split(", "), Counter({word: (rank + 4) ** -0.9 for rank, word in enumerate(answers.split())}))
+        (cards.split(", "), {word: (rank + 6) ** -0.8 for rank, word in enumerate(answers.split())})
         for cards, answers in read_rows(ASSOCIATIONS)
     ]
     by_card = {card: answers for cards, answers in reversed(rows) for card in cards}
-    for answer, cards in read_rows(DECK):
+    for answer, cards in read_rows(DECK) + read_rows(DESCRIPTIONS):
         for rank, card in enumerate(map(normalise, cards.split(", "))):
             if card not in by_card:
-                by_card[card] = Counter()
+                by_card[card] = {}
                 rows.append(([card], by_card[card]))
-            by_card[card][answer] += DECK_WEIGHT / (1 + rank / 3)
-    return [(cards, answers) for cards, answers in rows if len(answers) >= 5]
+            by_card[card][answer] = math.hypot(by_card[card].get(answer, 0), DESCRIPTION_WEIGHT / (1 + rank / 3))
+    # Rows are near to even, since a word that stands on every list is not said that much more often.
+    return [(cards, {word: weight**0.8 for word, weight in row.items()}) for cards, row in rows if len(row) >= 5]
 
 
 def table_words() -> set[str]:

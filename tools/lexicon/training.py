@@ -40,12 +40,13 @@ def train_network(meanings: Meanings) -> dict[str, np.ndarray]:
 def fit_mixture(meanings: Meanings) -> tuple[Mixture, dict[str, float]]:
     """The mixture that suits half of the piles, and the mean log-probability of the other half's answers."""
     piles = [(cards.split(", "), answers.split()) for cards, answers in read_rows(PILES)]
-    with_rows, without_rows = (_scorer(meanings, piles[0::2], use_rows) for use_rows in (True, False))
+    # One model wrote both the piles and the table, so whole rows would flatter the table: half of each is hidden.
+    half_rows, no_rows = (_scorer(meanings, piles[0::2], shown) for shown in (0.5, 0.0))
     fitted = minimize(
-        lambda odds: -with_rows(Mixture(*expit(odds))) - without_rows(Mixture(*expit(odds))),
-        np.zeros(2),
+        lambda odds: -half_rows(Mixture(*expit(odds))) - no_rows(Mixture(*expit(odds))),
+        np.zeros(3),
         method="Nelder-Mead",
-        options={"maxfev": 30, "initial_simplex": np.eye(3, 2)},
+        options={"maxfev": 50, "initial_simplex": np.eye(4, 3)},
     )
     mixture = Mixture(*expit(fitted.x).tolist())
     held_out = piles[1::2]
@@ -56,8 +57,9 @@ def fit_mixture(meanings: Meanings) -> tuple[Mixture, dict[str, float]]:
         "answers outside the vocabulary": sum(len(words) for _, words in held_out) - len(answers),
         "every word alike": -float(np.log(len(meanings.words))),
         "no cards": float(np.log(meanings.plain[answers]).mean()),
-        "cards, their rows hidden": _scorer(meanings, held_out, use_rows=False)(mixture),
-        "cards": _scorer(meanings, held_out, use_rows=True)(mixture),
+        "cards, their rows hidden": _scorer(meanings, held_out, shown=0.0)(mixture),
+        "cards, half of their rows hidden": _scorer(meanings, held_out, shown=0.5)(mixture),
+        "cards": _scorer(meanings, held_out, shown=1.0)(mixture),
     }
 
 
@@ -68,9 +70,9 @@ def _lessons(meanings: Meanings, rng: np.random.Generator) -> Iterator[tuple[np.
         row = meanings.row(number)
         # What a row lacks is its less typical answers, so those are hidden more often.
         shown = rng.random(len(row.words)) < 0.45 + 0.4 * (row.shares > np.median(row.shares))
-        for given in [None] + [shown] * bool(3 < shown.sum() < len(shown)):
+        for given in (np.zeros_like(shown), shown):
             places = meanings.places_of(cards[rng.integers(len(cards))])
-            part = None if given is None else Row(row.words[given], row.shares[given] / row.shares[given].sum())
+            part = _part(row, given)
             clues = meanings.clues(places, part, number)
             target = np.zeros(len(clues))
             target[row.words] = np.sqrt(row.shares)
@@ -87,11 +89,20 @@ def _lessons(meanings: Meanings, rng: np.random.Generator) -> Iterator[tuple[np.
                 yield clues[drawn], correction, shares / shares.sum()
 
 
-def _scorer(meanings: Meanings, piles: list[Pile], use_rows: bool) -> Callable[[Mixture], float]:
+def _part(row: Row, shown: np.ndarray) -> Row | None:
+    return Row(row.words[shown], row.shares[shown] / row.shares[shown].sum()) if shown.any() else None
+
+
+def _scorer(meanings: Meanings, piles: list[Pile], shown: float) -> Callable[[Mixture], float]:
+    """Scores a mixture on piles, with this share of each card's row in view."""
+    rng = np.random.default_rng(0)
     guessed, listed = {}, {}
-    for card in {card for cards, _ in piles for card in cards}:
+    for card in sorted({card for cards, _ in piles for card in cards}):
         number = meanings.row_number(card)
-        row = meanings.row(number) if use_rows and number is not None else None
+        row = None
+        if number is not None:
+            whole = meanings.row(number)
+            row = _part(whole, rng.random(len(whole.words)) < shown)
         guessed[card] = listed[card] = meanings.guess(meanings.places_of(card), row, number)
         guessed[card][meanings.places_of(card)] = 1e-9
         guessed[card] /= guessed[card].sum()

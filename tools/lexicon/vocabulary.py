@@ -1,5 +1,7 @@
 """Chooses the words that could be said as answers, and groups those that count as one."""
 
+import re
+
 from grammars.words.lexicon import Entry, Reading
 from grammars.words.text import FUNCTION_WORDS
 from tools.lexicon.sources import Sources
@@ -7,16 +9,20 @@ from tools.lexicon.wordnet import CONCRETE, PERSON, Sense
 
 # The least Zipf frequency at which each kind of word is taken.
 LEAST_ZIPF = {"thing": 2.2, "noun": 2.9, "plural thing": 2.9, "plural": 3.8, "other": 3.4, "name": 3.8}
-COMPOSED = (
-    "alarm clock, credit card, fairy tale, fire engine, fire truck, french fries, guinea pig, hot chocolate, hot dog, "
-    "ice cream, ice cube, light bulb, living room, orange juice, palm tree, peanut butter, polar bear, post office, "
-    "roller coaster, sleeping bag, swimming pool, t-shirt, teddy bear, traffic light, washing machine"
-).split(", ")
+COMPOSED = frozenset(
+    re.split(
+        r",\s+",
+        """alarm clock, credit card, fairy tale, fire engine, fire truck, french fries, guinea pig, hot chocolate,
+        hot dog, ice cream, ice cube, light bulb, living room, orange juice, palm tree, peanut butter, polar bear,
+        post office, roller coaster, sleeping bag, swimming pool, t-shirt, teddy bear, traffic light,
+        washing machine""",
+    )
+)
 
 
 def choose_vocabulary(sources: Sources, entries: dict[str, Entry], wanted: set[str]) -> dict[str, str]:
     """Each answer, with the word whose meaning it shares: itself, or its singular or usual spelling."""
-    chosen = wanted | set(COMPOSED)
+    chosen = wanted | COMPOSED
     for word, entry in entries.items():
         kind = _kind(sources, word, entry)
         if kind and entry.zipf >= LEAST_ZIPF[kind] and word in sources.stressed:
@@ -42,8 +48,10 @@ def group_answers(words: list[str], entries: dict[str, Entry], sounds: dict[str,
     groups: dict[str, int] = {}
     numbers = []
     for word in map(leader, words):
-        singulars = entries[word].singulars if entries[word].readings != Reading.NAME else ()
-        singular = max(singulars, key=lambda s: (not word.endswith("ves") or "f" in s[-2:], entries[s].zipf), default=word)
+        singulars = entries[word].singulars
+        singular = max(
+            singulars, key=lambda s: (not word.endswith("ves") or "f" in s[-2:], entries[s].zipf), default=word
+        )
         numbers.append(groups.setdefault(leader(singular), len(groups)))
     return numbers
 
@@ -80,7 +88,7 @@ def _kind(sources: Sources, word: str, entry: Entry) -> str | None:
 def _head(sources: Sources, entries: dict[str, Entry], word: str) -> str:
     entry = entries[word]
     has_own_meaning = bool(sources.wordnet.common_senses(word, "n")) and word.endswith("s")
-    if entry.singulars and not has_own_meaning and entry.readings != Reading.NAME:
+    if entry.singulars and not has_own_meaning:
         irregular = sources.wordnet.irregular["n"].get(word, ())
         word = next((singular for singular in entry.singulars if singular in irregular), entry.singulars[0])
     return entries[word].spelling or word if word in entries else word
