@@ -1,8 +1,8 @@
 """Idea cards for playing with no box: the built-in deck, users' decks, dealing, and the host's own answers."""
 
-from grammars.deck.answers import fit, suggest
+from grammars.deck.answers import obvious_answers, suggest
 from grammars.deck.cards import Deck, builtin_deck
 from grammars.deck.dealer import deal
 from grammars.deck.files import DeckError, load_deck
 
-__all__ = ["Deck", "DeckError", "builtin_deck", "deal", "fit", "load_deck", "suggest"]
+__all__ = ["Deck", "DeckError", "builtin_deck", "deal", "load_deck", "obvious_answers", "suggest"]

@@ -14,7 +14,7 @@ from grammars.words.prior import called_to_mind, meanings
 
 # A word's strength for a card runs from 0 to 1 as its probability runs, on a log scale, between these.
 FAINT, STRONG = 0.0007, 0.02
-OBVIOUS = 0.5
+WORTH_DEALING, OBVIOUS, SUREST_GUESS = 0.35, 0.5, 0.85
 CANDIDATES = 40
 
 
@@ -29,21 +29,14 @@ def suggest(cards: Sequence[str], rng: random.Random | None = None) -> str | Non
     return rng.choices(as_good, [6, 2, 1][: len(as_good)])[0]
 
 
-def fit(cards: Sequence[str]) -> float:
-    """From 0 to 1, how well the best legal answer suits the card that it suits least. From 0.5 it is obvious."""
-    if not all(meanings().places_of(normalise(card)) for card in cards):
-        return 0.0
-    return max((strength for _, strength in islice(_ranked(cards), 5)), default=0.0)
-
-
 @lru_cache(maxsize=512)
 def obvious_answers(card: str) -> dict[str, float]:
-    """The legal answers that one card plainly calls for, with their strengths."""
+    """The legal answers that one card plainly calls for, with their strengths from 0 to 1."""
     known = meanings()
     if not known.places_of(normalise(card)):
         return {}
-    strengths = _strengths(called_to_mind(normalise(card)))
-    found = {known.words[place]: float(strengths[place]) for place in np.flatnonzero(strengths >= OBVIOUS * 0.7)}
+    strengths = _strengths(called_to_mind(normalise(card))) * known.is_listed
+    found = {known.words[place]: float(strengths[place]) for place in np.flatnonzero(strengths >= WORTH_DEALING)}
     return {word: strength for word, strength in found.items() if _is_playable(word, [card])}
 
 
@@ -56,14 +49,21 @@ def _ranked(cards: Sequence[str]) -> Iterator[tuple[str, float]]:
     by_card = np.stack([called_to_mind(card) for card in plain_cards])
     weakest = by_card.min(axis=0)
     scores = np.log(by_card).mean(axis=0) + 0.5 * np.log(weakest) - 0.3 * np.log(known.plain)
-    vouched = [word for word, true_of in _builtin_plain().items() if true_of.issuperset(map(normalise, cards))]
+    vouched = _vouched_for(cards)
     for word in sorted(vouched, key=lambda word: -scores[known.places_of(word)[0]]):
         if _is_playable(word, cards):
             yield word, 1.0
-    for place in np.argsort(-scores, kind="stable")[:CANDIDATES]:
+    # Only words from the table of typical answers, so that the host says nothing obscure or coarse.
+    for place in np.argsort(np.where(known.is_listed, -scores, np.inf), kind="stable")[:CANDIDATES]:
         word = known.words[place]
         if word not in vouched and _is_playable(word, cards):
-            yield word, min(0.85, float(_strengths(weakest[place])))
+            yield word, min(SUREST_GUESS, float(_strengths(weakest[place])))
+
+
+def _vouched_for(cards: Sequence[str]) -> list[str]:
+    """The built-in deck's answers of which every card is true."""
+    wanted = set(map(normalise, cards))
+    return [word for word, true_of in _builtin_plain().items() if wanted and wanted <= true_of]
 
 
 def _strengths(chances: np.ndarray) -> np.ndarray:

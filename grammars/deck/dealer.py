@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -10,10 +10,11 @@ from itertools import combinations
 from grammars.deck.answers import OBVIOUS, obvious_answers
 from grammars.deck.cards import Deck, builtin_answers, builtin_deck
 
-MOST_EASY_RIVALS = 3
+MOST_EASY_ANSWERS = 3
 MOST_CARDS_STUDIED = 80  # of a user's deck, in one deal: each costs a few milliseconds
 MOST_CARDS_AN_ANSWER = 6
-BLIND_PILES = 50
+BLIND_PILES = 50  # drawn at random, for a deck whose cards the host does not know
+PLAIN_STRENGTH, EASY_STRENGTH = 0.65, 0.8
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Candidate:
 def deal(
     deck: Deck, rng: random.Random, sizes: Sequence[int], *, hard: bool, avoid: Collection[frozenset[str]]
 ) -> list[tuple[str, ...]]:
-    """One pile of each size. No pile, card or answer comes twice, nor a pile to avoid, while the deck has others."""
+    """A pile for each of `sizes`. No pile, card or answer comes twice, nor a pile to avoid, while there are others."""
     is_builtin = deck == builtin_deck()
     answers = {} if is_builtin else _study(rng.sample(deck.cards, min(len(deck.cards), MOST_CARDS_STUDIED)))
     candidates = {}
@@ -75,7 +76,7 @@ def _shuffled(candidates: Sequence[Candidate], rng: random.Random) -> list[Candi
 
 @cache
 def _builtin_candidates(size: int) -> list[Candidate]:
-    """An easy pile has the answer's two most telling cards and few rivals; a hard one lacks one of the two."""
+    """A pile has two of its answer's three most telling cards. An easy one has the first two, and few other answers."""
     suited: dict[frozenset[str], int] = defaultdict(int)
     for cards in builtin_answers().values():
         for pile in combinations(cards, size):
@@ -83,10 +84,10 @@ def _builtin_candidates(size: int) -> list[Candidate]:
     found = []
     for answer, cards in builtin_answers().items():
         for pile in combinations(cards, size):
-            has_both = pile[:2] == cards[:2]
-            is_telling = len(set(pile) & set(cards[:3])) >= 2
-            if is_telling:
-                found.append(Candidate(pile, answer, hard=not has_both or suited[frozenset(pile)] > MOST_EASY_RIVALS))
+            # Without the first card, which says what kind of thing it is, two cards are too few.
+            if pile[1] in cards[:3] and (pile[0] == cards[0] or size > 2):
+                is_easy = pile[:2] == cards[:2] and suited[frozenset(pile)] <= MOST_EASY_ANSWERS
+                found.append(Candidate(pile, answer, hard=not is_easy))
     return found
 
 
@@ -100,11 +101,11 @@ def _study(cards: Sequence[str]) -> dict[str, dict[str, float]]:
 
 
 def _user_candidates(answers: dict[str, dict[str, float]], size: int) -> list[Candidate]:
-    def piles() -> Iterator[Candidate]:
-        for answer, strengths in answers.items():
-            cards = sorted(strengths, key=lambda card: -strengths[card])[:MOST_CARDS_AN_ANSWER]
-            for pile in combinations(cards, size):
-                weakest = strengths[pile[-1]]
-                yield Candidate(pile, answer, hard=weakest < 0.8, weakness=(weakest < 0.65) + (weakest < OBVIOUS))
-
-    return list(piles())
+    found = []
+    for answer, strengths in answers.items():
+        cards = sorted(strengths, key=lambda card: -strengths[card])[:MOST_CARDS_AN_ANSWER]
+        for pile in combinations(cards, size):
+            weakest = strengths[pile[-1]]
+            weakness = (weakest < PLAIN_STRENGTH) + (weakest < OBVIOUS)
+            found.append(Candidate(pile, answer, hard=weakest < EASY_STRENGTH, weakness=weakness))
+    return found

@@ -1,13 +1,12 @@
 """Reads a user's deck from a text or CSV file."""
 
+import codecs
 import csv
 import io
 import re
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
-
-from charset_normalizer import from_bytes
 
 from grammars.deck.cards import Deck
 from grammars.words import normalise
@@ -18,6 +17,8 @@ LARGEST_FILE = 1_000_000
 DELIMITERS = "\t;,|"
 # What may head the column of cards, the surest first.
 HEADINGS = ("card", "idea card", "card text", "card name", "idea", "word", "text", "name")
+# A comment, or a heading in a list ("Places:"); but a table's first column may be headed "#".
+_COMMENT = re.compile(rf"\s*#(?![{DELIMITERS}])|[^{DELIMITERS}]*:\s*$")
 _LIST_MARK = re.compile(r"^(?:[-*\u2022\u2013]|[0-9]+[.)])\s+")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
 
@@ -58,21 +59,21 @@ def _read(path: Path) -> str:
         raise DeckError(f"cannot be read ({error.strerror}); give the path of a text or CSV file") from None
     if len(content) > LARGEST_FILE:
         raise DeckError("is larger than 1 MB, which is too large for a deck")
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=10).best()
-    if text is None or "\0" in str(text) or content.startswith((b"%PDF", b"{\\rtf")):
+    try:
+        text = content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = content.decode("cp1252", errors="replace")  # Excel's plain "CSV"
+    if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
         raise DeckError("is not plain text; save it as CSV or as text, in UTF-8")
-    return _INVISIBLE.sub("", str(text))
+    return _INVISIBLE.sub("", text)
 
 
-def _rows(text: str, is_table: bool) -> list[_Row]:
+def _rows(text: str, is_csv: bool) -> list[_Row]:
     """The rows that hold anything but a comment."""
-    lines = ["\n" if line.lstrip().startswith("#") and not _is_heading_line(line) else line for line in io.StringIO(text, newline=None)]
+    lines = ["\n" if _COMMENT.match(line) else line for line in io.StringIO(text, newline=None)]
     if lines and (declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0])):
-        lines[0], delimiter = "\n", declared[1]
-    else:
-        delimiter = max(DELIMITERS, key=lambda mark: sum(mark in re.sub(r'"[^"]*"', "", line) for line in lines))
-    filled = [line for line in lines if line.strip()]
-    if is_table or 2 * sum(delimiter in line.strip() for line in filled) > len(filled):
+        rows = _parse_table(["\n", *lines[1:]], declared[1])
+    elif delimiter := _delimiter(lines) or ("," if is_csv else None):
         rows = _parse_table(lines, delimiter)
     else:
         rows = [_Row(number, [line]) for number, line in enumerate(lines, 1)]
@@ -80,9 +81,13 @@ def _rows(text: str, is_table: bool) -> list[_Row]:
     return [row for row in tidied if row.filled]
 
 
-def _is_heading_line(line: str) -> bool:
-    """Tells a table whose first column is headed "#" from a comment."""
-    return re.match(f"#[{DELIMITERS}]", line) is not None
+def _delimiter(lines: list[str]) -> str | None:
+    """The mark that most lines have outside quotation marks, if there is one."""
+    unquoted = re.sub(r'"[^"]*"', "x", "".join(lines))
+    filled = [line for line in unquoted.split("\n") if line.strip()]
+    counts = {mark: sum(mark in line for line in filled) for mark in DELIMITERS}
+    commonest = max(counts, key=lambda mark: counts[mark])
+    return commonest if 2 * counts[commonest] > len(filled) else None
 
 
 def _parse_table(lines: list[str], delimiter: str) -> list[_Row]:
@@ -97,7 +102,9 @@ def _parse_table(lines: list[str], delimiter: str) -> list[_Row]:
         except StopIteration:
             return rows
         except csv.Error:
-            raise DeckError(f"line {line}: a quotation mark is out of place or never closed; mend or remove it") from None
+            raise DeckError(
+                f"line {line}: a quotation mark is out of place or never closed; mend or remove it"
+            ) from None
 
 
 def _tidy(cell: str) -> str:
@@ -119,7 +126,9 @@ def _find_heading(rows: list[_Row]) -> tuple[int, int] | None:
     """The row and column of the cell that heads the cards. Lines above it are a title."""
     for index, row in enumerate(rows[:6]):
         # Lower down a plain list, "word" or "cards" is itself a card.
-        starts_a_table = index == 0 or row.line > rows[index - 1].line + 1 or len(row.filled) > len(rows[index - 1].filled)
+        starts_a_table = (
+            index == 0 or row.line > rows[index - 1].line + 1 or len(row.filled) > len(rows[index - 1].filled)
+        )
         names = [normalise(cell.replace("_", " ")).removesuffix("s") for cell in row.cells]
         for heading in HEADINGS if starts_a_table else ():
             if heading in names:

@@ -1,0 +1,87 @@
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grammars.deck import Deck, builtin_deck, deal, obvious_answers, suggest
+from grammars.deck.cards import builtin_answers
+from grammars.words import fault, same_word
+
+SIZES = [2, 3, 2, 2, 4, 2, 3, 2, 3, 2, 2, 3]
+OWN_CARDS = "kitchen round garden cold animal music noisy wooden sea breakfast school red small night travel soft"
+OWN_DECK = Deck(tuple(OWN_CARDS.split()))
+
+
+def dealt(deck, seed=0, *, hard=False, avoid=()):
+    return deal(deck, random.Random(seed), SIZES, hard=hard, avoid=avoid)
+
+
+def test_the_built_in_deck_is_large_and_no_two_cards_sound_alike():
+    cards = builtin_deck().cards
+    assert len(cards) >= 200
+    assert [(a, b) for at, a in enumerate(cards) for b in cards[:at] if same_word(a, b)] == []
+    assert not [card for card in cards if "," in card or " and " in card]
+
+
+def test_every_built_in_answer_is_legal_with_all_its_cards():
+    assert [word for word, cards in builtin_answers().items() if fault(word, cards)] == []
+    assert [(w, card) for w, cards in builtin_answers().items() for card in cards if fault(w, [card], heard=True)] == []
+
+
+@settings(derandomize=True, max_examples=8, deadline=None)
+@given(st.integers(), st.booleans())
+def test_a_deal_has_its_sizes_no_card_twice_and_an_answer_to_each_pile(seed, hard):
+    piles = dealt(builtin_deck(), seed, hard=hard)
+    assert list(map(len, piles)) == SIZES
+    assert len({card for pile in piles for card in pile}) == sum(SIZES)
+    for pile in piles:
+        answer = suggest(pile)
+        assert set(pile) <= set(builtin_answers()[answer])
+        assert fault(answer, pile) is None
+
+
+def test_the_seed_settles_the_deal():
+    assert dealt(builtin_deck(), 1) == dealt(builtin_deck(), 1) != dealt(builtin_deck(), 2)
+
+
+@pytest.mark.parametrize("hard", [False, True])
+def test_piles_do_not_repeat_over_thirty_games(hard):
+    played = set()
+    for _ in range(30):
+        played |= set(map(frozenset, dealt(builtin_deck(), hard=hard, avoid=played)))
+    assert len(played) == 30 * len(SIZES)
+
+
+def test_easy_piles_have_their_answers_two_most_telling_cards():
+    def telling(piles):
+        return sum(any(pile[:2] == cards[:2] for cards in builtin_answers().values()) for pile in piles)
+
+    assert telling(dealt(builtin_deck())) == len(SIZES)
+    assert telling(dealt(builtin_deck(), hard=True)) < len(SIZES) / 2
+
+
+def test_a_users_deck_is_dealt_in_piles_that_have_answers():
+    piles = dealt(OWN_DECK)
+    assert list(map(len, piles)) == SIZES
+    assert len(set(map(frozenset, piles))) == len(SIZES)
+    assert {card for pile in piles for card in pile} <= set(OWN_DECK.cards)
+    for pile in piles:
+        assert min(obvious_answers(card).get(suggest(pile), 0) for card in pile) > 0.3
+
+
+def test_a_tiny_deck_of_unknown_cards_is_still_dealt():
+    piles = dealt(Deck(("кухня", "blorp", "zzyx", "台所")))
+    assert [len(set(pile)) for pile in piles] == SIZES
+    assert suggest(piles[0]) is None
+
+
+def test_the_host_never_suggests_a_foul():
+    for seed in range(20):
+        assert "bak" not in suggest(["baking", "job"], random.Random(seed))
+
+
+def test_a_cards_obvious_answers_are_legal():
+    answers = obvious_answers("Snow")
+    assert {"ice", "sled"} <= answers.keys()
+    assert not {"snow", "snowman", "banana"} & answers.keys()
