@@ -14,8 +14,10 @@ Phones = tuple[str, ...]
 Pronounce = Callable[[str], Sequence[Phones]]
 
 WINDOW, OVERLAP = 60, 20  # frames; the recogniser was trained on short windows
+WORD_TAIL = 3  # frames
 GUESSES = 3
 VOICES = 2
+FEWEST_SOUNDS = 2
 
 
 class Spotter:
@@ -26,10 +28,13 @@ class Spotter:
         self._phrases = lru_cache(maxsize=8)(self._compile)
 
     def listen(self, samples: Samples, expected: Expected) -> "PhoneOpinion":
-        streams = self._streams(samples)
+        takes = [self._streams(samples)]
         if expected.wake_word:
-            streams = streams[:, self._find(streams, expected.wake_word)[2] + 1 :]
-        return PhoneOpinion(streams, self._phrases(expected.phrases), self._compile)
+            # Beside a loud wake word a soft command is taken for noise, so the rest is also heard by itself.
+            after = self._find(takes[0], expected.wake_word)[2] + 1
+            takes = [takes[0][:, after:], self._streams(samples[(after + WORD_TAIL) * FRAME :])]
+        voices = [stream for take in takes for stream in take if len(ctc.best_path(stream)) >= FEWEST_SOUNDS]
+        return PhoneOpinion(voices or [takes[-1][0]], self._phrases(expected.phrases), self._compile)
 
     def spot(self, samples: Samples, word: str) -> Spot | None:
         fit, first, last = self._find(self._streams(samples), word)
@@ -66,8 +71,6 @@ class _Phrases:
         self._set = ctc.PhraseSet([phones for _, phones in ways])
 
     def fit(self, stream: ctc.Scores) -> np.ndarray:
-        if not len(stream):
-            return np.array([ctc.IMPOSSIBLE if text else 0.0 for text in self.texts])
         free = ctc.PhraseSet([ctc.best_path(stream)]).score(stream)[0]
         fits = np.full(len(self.texts), ctc.IMPOSSIBLE)
         np.maximum.at(fits, self._owners, self._set.score(stream) - free)
@@ -75,10 +78,17 @@ class _Phrases:
 
 
 class PhoneOpinion:
-    def __init__(self, streams: ctc.Scores, phrases: _Phrases, compile: Callable[[Sequence[str]], _Phrases]) -> None:
-        self._streams, self._compile = streams, compile
-        best = np.argsort(-phrases.fit(streams[0]), kind="stable")[:GUESSES]
+    """A text fits as well as it fits any one voice."""
+
+    def __init__(
+        self, voices: Sequence[ctc.Scores], phrases: _Phrases, compile: Callable[[Sequence[str]], _Phrases]
+    ) -> None:
+        self._voices, self._compile = voices, compile
+        best = np.argsort(-self._best_fits(phrases), kind="stable")[:GUESSES]
         self.guesses = [phrases.texts[number] for number in best]
 
     def fit(self, texts: Sequence[str]) -> list[float]:
-        return list(map(float, self._compile(texts).fit(self._streams[0])))
+        return list(map(float, self._best_fits(self._compile(texts))))
+
+    def _best_fits(self, phrases: _Phrases) -> np.ndarray:
+        return np.asarray(np.max([phrases.fit(voice) for voice in self._voices], axis=0))

@@ -43,7 +43,9 @@ class Whisper:
 
     def spot(self, samples: Samples, word: str) -> Spot:
         """Whisper tells only whether the clip opens with the word."""
-        [chances] = self.token_scores(self._encode(samples), self._context([word]), [self.tokens(_written(word, ""))])
+        tokens = self.tokens(_written(word, ""))
+        hints = [word] if len(tokens) > 1 else []  # a hint makes Whisper hear it anywhere, so only a rare word gets one
+        [chances] = self.token_scores(self._encode(samples), self._context(hints), [tokens])
         return Spot(0.0, min(len(word) / LETTERS_A_SECOND, len(samples) / RATE), float(chances.sum()))
 
     def tokens(self, text: str) -> list[int]:

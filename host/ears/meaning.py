@@ -10,21 +10,23 @@ import numpy as np
 from audio.files import Samples
 from audio.recognisers import Expected, Opinion, Recogniser
 from grammars.commands import MOMENTS, Intent, phrases, understand
+from grammars.data import load
 from host.ears.vocabulary import Vocabulary
 from host.messages import Listen
 
 # Natural logarithms. How much likelier a text is than talk that means nothing to the host:
 LISTED, UNDERSTOOD, NO_RULE = 5.0, 4.0, 0.5
+AWAITED = 2.0  # more for a listed reply to a question, or a listed command when only a few count
 STRANGE_WORD, FURTHER_INTENT = -1.5, -1.0
 # Fits, as in audio.recognisers.
 CLEAR_FIT, CLEAR_LEAD = -1.0, 4.0  # the quick recognisers settle it alone
 NO_REPLY = -14.0  # they rule out every listed reply
-SOMETHING_ELSE = -5.0  # what nobody guessed
-QUICK_WEIGHT = 0.6
+SOMETHING_ELSE = -2.0  # what nobody guessed
+QUICK_WEIGHT = 0.5
 SURE, WORTH_ASKING = 0.8, 0.45  # probabilities
 
 MENDING_ROUNDS, MENDED_WIDTH, MENDED_KEPT = 2, 12, 2
-GAME_WORDS = ("Connect Team", "Team Three", "players", "piles", "cards", "objectives")
+_QUESTIONS = ("yes_no", "number", "player", "team")
 _OPEN_INTENTS = ("cards", "word", "place", "rule")
 
 
@@ -57,12 +59,13 @@ class Sense:
         self.listed = phrases(listen.moment, woke=woke)
         self.vocabulary = vocabulary.including(listen.hints)
         self._listen, self._woke = listen, woke
+        self._awaits = listen.waits_for in _QUESTIONS or (woke and MOMENTS[listen.moment].closed)
         self._readings: dict[str, Reading] = {}
 
     def reading(self, text: str) -> Reading:
         if text not in self._readings:
             intents = understand(text, self._listen.moment, woke=self._woke, names=self._listen.hints)
-            self._readings[text] = Reading(text, tuple(intents), text.lower().replace(",", "") in self.listed)
+            self._readings[text] = Reading(text, tuple(intents), _plain(text) in self.listed)
         return self._readings[text]
 
     def prior(self, text: str) -> float:
@@ -70,7 +73,7 @@ class Sense:
         if not reading.intents:
             return 0.0
         if reading.listed:
-            return LISTED
+            return LISTED + AWAITED * self._awaits
         if reading.intents == (Intent("rule", {"topics": ()}),):
             return NO_RULE
         oddness = STRANGE_WORD * self.vocabulary.strange_words(text) + FURTHER_INTENT * (len(reading.intents) - 1)
@@ -88,7 +91,7 @@ class Interpreter:
     ) -> Reading:
         """`wake_word` is given where the clip opens with it, and `runs_on` where other talk may follow the command."""
         sense = Sense(listen, self._vocabulary, woke=woke)
-        hints = sense.listed[:8] if MOMENTS[listen.moment].closed or not woke else GAME_WORDS
+        hints = load("addressing")["hints"] if woke and not MOMENTS[listen.moment].closed else ()
         expected = Expected(sense.listed, wake_word, (*listen.hints, *hints))
         quick = [recogniser.listen(samples, expected) for recogniser in self._quick]
         guessed = [text for opinion in quick for text in opinion.guesses]
@@ -102,7 +105,12 @@ class Interpreter:
         texts = [*thorough.guesses, *(text for text in guessed if fits[text] > fits[best] - 8)]
         if woke and sense.prior(thorough.guesses[0]) < UNDERSTOOD and not runs_on:
             texts += _mended(sense, quick, thorough.guesses)
-        reading = _likeliest(sense, _fits(quick, texts), _fits([thorough], texts))
+        texts = list({_plain(text): text for text in reversed(texts)}.values())
+        quick_fits = _fits(quick, texts)
+        if woke:
+            # They miss sounds in a sentence whatever its text, so only their differences count.
+            quick_fits = {text: fit - max(quick_fits.values()) for text, fit in quick_fits.items()}
+        reading = _likeliest(sense, quick_fits, _fits([thorough], texts))
         return _opening(sense, thorough.guesses[0]) or reading if runs_on and not reading.listed else reading
 
 
@@ -133,9 +141,7 @@ def _mended(sense: Sense, quick: Sequence[Opinion], guesses: Sequence[str]) -> l
 
 
 def _likeliest(sense: Sense, quick: dict[str, float], thorough: dict[str, float]) -> Reading:
-    # The quick recognisers miss sounds in a sentence whatever its text, so only their differences count.
-    top = max(quick.values())
-    odds = {text: math.exp(QUICK_WEIGHT * (quick[text] - top) + thorough[text] + sense.prior(text)) for text in quick}
+    odds = {text: math.exp(QUICK_WEIGHT * quick[text] + thorough[text] + sense.prior(text)) for text in quick}
     best = sense.reading(max(odds, key=odds.__getitem__))
     agreeing = sum(odds[text] for text in odds if sense.reading(text).intents == best.intents)
     return replace(best, chance=agreeing / (sum(odds.values()) + math.exp(SOMETHING_ELSE))) if best.text else best
@@ -149,3 +155,7 @@ def _opening(sense: Sense, text: str) -> Reading | None:
     words = sentence.text.split()
     beginnings = (sense.reading(" ".join(words[:size]).rstrip(",")) for size in range(len(words), 0, -1))
     return next((reading for reading in beginnings if reading.listed), None)
+
+
+def _plain(text: str) -> str:
+    return re.sub("[,.]", "", text.lower())

@@ -183,6 +183,6 @@ class Talk:
             return any(intent.name == "reset_wake_word" for intent in reading.intents)
         if turn.suspect:
             return not self._may_be_own(reading, turn.began, turn.ended, woke=True)
-        if reading.likely:
+        if reading.likely and not (reading.is_open and call and not call.opens):
             return True
-        return call.opens if call else bool(reading.text)  # what makes no sense must be plainly addressed
+        return call.opens if call else bool(reading.text)  # just any words must be plainly addressed

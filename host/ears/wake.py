@@ -1,25 +1,27 @@
 """Watches all talk for the wake word."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rapidfuzz import fuzz, process
+
 from audio.files import Samples
-from audio.recognisers import Recogniser, Spot
+from audio.recognisers import Expected, Recogniser, Spot
 from audio.speech import Stretch
 from audio.tape import Tape
+from grammars.data import load
+from host.ears.meaning import QUICK_WEIGHT
 
 # Seconds.
 WINDOW, HOP = 2.2, 0.7
 LEAD_IN = 0.2  # a word is spotted a little after it starts
-OPENS_WITHIN = 0.6  # of the start of a stretch: room for a "hey"
+ROOM_FOR_A_WORD, WORDS_BEFORE = 0.14, 1.2
 SHORT_STRETCH = 4.0
 # Fits, as in audio.recognisers.
-CERTAIN, POSSIBLE_IN_TALK, POSSIBLE_AT_START = -2.0, -6.0, -12.0
-CONFIRMED = -5.0
-AS_GOOD = 1.5
-
-DETERMINERS = ("my", "the", "your", "his", "her", "our", "their", "that", "this", "new", "old")
+CERTAIN, POSSIBLE = -3.0, -16.0
+CONFIRMED = -9.0  # both recognisers' together
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Call:
     word: str
     began: float
     ended: float
-    opens: bool  # it came out of silence, not in the midst of talk
+    opens: bool  # it begins a sentence, and is not in the midst of talk
 
 
 class WakeWatcher:
@@ -45,7 +47,7 @@ class WakeWatcher:
         if stretch is None or not (finished or tape.now - max(self._scanned, stretch.began) >= HOP):
             return None
         self._scanned = tape.now
-        began = max(tape.now - WINDOW, stretch.began - 2 * LEAD_IN, self._settled)
+        began = max(tape.now - WINDOW, self._settled)
         if call := self._search(self._scanner, tape, began, words, stretch):
             return call
         if finished and self._settled < finished.began and finished.ended - finished.began < SHORT_STRETCH:
@@ -63,25 +65,27 @@ class WakeWatcher:
         samples = tape.mono(start, tape.now)
         for word in words:
             spot = recogniser.spot(samples, word)
-            if spot is None or start + spot.ended > tape.now - LEAD_IN:
-                continue  # the next window will have all of it
-            opens = start + spot.began < stretch.began + OPENS_WITHIN
-            if spot.fit < (POSSIBLE_AT_START if opens else POSSIBLE_IN_TALK):
+            if spot is None or spot.fit < POSSIBLE or start + spot.ended > tape.now - LEAD_IN:
+                continue  # if it is at the very end, the next window will have all of it
+            began, ended = start + spot.began, start + spot.ended
+            self._settled = ended
+            if spot.fit < CERTAIN and not self._confirms(tape.mono(began - LEAD_IN, ended + 2 * LEAD_IN), word, spot):
                 continue
-            call = Call(word, start + spot.began - LEAD_IN / 2, start + spot.ended, opens)
-            self._settled = call.ended
-            if recogniser is self._scanner and _is_mentioned(recogniser, samples, word, spot):
-                continue
-            if spot.fit >= CERTAIN or self._confirms(tape, call):
-                return call
+            before: str | None = ""
+            if began > stretch.began + ROOM_FOR_A_WORD:
+                clip = tape.mono(max(stretch.began - LEAD_IN, began - WORDS_BEFORE), ended + 2 * LEAD_IN)
+                before = _word_before(word, self._judge.listen(clip, Expected(())).guesses[0])
+            if before not in load("addressing")["determiners"]:
+                return Call(word, began - LEAD_IN / 2, ended, before in ("", *load("addressing")["greetings"]))
         return None
 
-    def _confirms(self, tape: Tape, call: Call) -> bool:
-        spot = self._judge.spot(tape.mono(call.began - LEAD_IN, call.ended + 2 * LEAD_IN), call.word)
-        return spot is not None and spot.fit >= CONFIRMED
+    def _confirms(self, samples: Samples, word: str, spot: Spot) -> bool:
+        second = self._judge.spot(samples, word)
+        return second is not None and second.fit + QUICK_WEIGHT * spot.fit >= CONFIRMED
 
 
-def _is_mentioned(recogniser: Recogniser, samples: Samples, word: str, spot: Spot) -> bool:
-    """Whether it was talked about, as in "my computer", and not called."""
-    longer = (recogniser.spot(samples, f"{determiner} {word}") for determiner in DETERMINERS)
-    return any(other and other.fit > spot.fit - AS_GOOD and spot.began - other.began < 0.4 for other in longer)
+def _word_before(word: str, text: str) -> str | None:
+    """Empty where `word` follows a pause or begins the text, and None where the text lacks it."""
+    tokens = re.findall(r"[\w']+|[,.]", text.lower())
+    found = process.extractOne(word.split()[0], tokens, scorer=fuzz.ratio, score_cutoff=70)
+    return found and ["", *tokens][found[2]].strip(",.")
