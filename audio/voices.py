@@ -22,7 +22,7 @@ LONGEST_PIECE = 72  # characters; it bounds the wait for a piece, and the memory
 QUICK_START = 45  # a longer first sentence is cut at its first pause, so that the first sound comes sooner
 _ENVIRONMENT = {
     "PULSE_SERVER": "unix:/dev/null",  # espeak would otherwise start a sound server, though it plays nothing here
-    "MALLOC_MMAP_THRESHOLD_": "4000000",  # Piper's large buffers go straight back, which lowers its peak
+    "MALLOC_MMAP_THRESHOLD_": "2000000",  # Piper's large buffers go straight back, which lowers its peak
 }
 log = logging.getLogger(__name__)
 
@@ -123,8 +123,8 @@ def speakable(text: str) -> str:
 def pieces(text: str) -> list[str]:
     """A text cut where a speaker would pause, so that one piece can sound while the next is rendered."""
     sentences = re.split(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Dr|St)\.)(?<!\bMrs\.)\s+", text.strip())
-    if len(sentences[0]) > QUICK_START:
-        sentences[:1] = re.split(r"(?<=.{8}[,:;])\s+(?=.{12})", sentences[0], maxsplit=1)
+    pauses = ",:;" if len(sentences[0]) > QUICK_START else ":"  # what comes before a colon is often in the cache
+    sentences[:1] = re.split(rf"(?<=.{{8}}[{pauses}])\s+(?=.{{8}})", sentences[0], maxsplit=1)
     return [piece for sentence in sentences for piece in _shortened(sentence) if piece]
 
 

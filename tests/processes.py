@@ -26,6 +26,7 @@ def cpu_seconds(pid):
 
 
 def megabytes(pid, field="VmRSS"):
-    """Summed over the processes, so pages that they share count more than once. VmHWM sums their peaks."""
-    lines = [line for one in (pid, *descendants(pid)) for line in Path(f"/proc/{one}/status").read_text().splitlines()]
+    """Summed over the processes. VmRSS and its peak, VmHWM, count shared pages in each of them; Pss shares them out."""
+    files = [Path(f"/proc/{one}/{'smaps_rollup' if field == 'Pss' else 'status'}") for one in (pid, *descendants(pid))]
+    lines = [line for file in files for line in file.read_text().splitlines()]
     return sum(int(line.split()[1]) for line in lines if line.startswith(f"{field}:")) * 1024 / 1e6

@@ -92,7 +92,7 @@ def test_the_cache_is_bounded_and_keeps_what_is_used(monkeypatch):
     ("text", "expected"),
     [
         ("Apple! One point. Mr. T. is next?", ["Apple!", "One point.", "Mr. T. is next?"]),
-        ("Three cards: animal, black, white.", ["Three cards: animal, black, white."]),
+        ("Three cards: animal, black, white.", ["Three cards:", "animal, black, white."]),
         (
             "Now, player one and player two, it is your turn to read a pile. Go.",
             ["Now, player one and player two,", "it is your turn to read a pile.", "Go."],

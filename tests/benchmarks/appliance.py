@@ -68,6 +68,14 @@ def spread(seconds):
     return f"median {np.median(seconds):.2f} s, 95th percentile {np.percentile(seconds, 95):.2f} s"
 
 
+def memory(pid):
+    resident, peaks, own = (processes.megabytes(pid, field) for field in ("VmRSS", "VmHWM", "Pss"))
+    return (
+        f"memory, all processes: {own:.0f} MB ({resident:.0f} MB counting shared pages in each); "
+        f"{own + peaks - resident:.0f} MB if all had peaked at once"
+    )
+
+
 def replies(options):
     exchanges = []
     with hosted(options) as family:
@@ -83,13 +91,12 @@ def replies(options):
         family.start("play Connect Team without cards with four players")
         family.play_piles([(None, None)] * options.turns)
         answered = [(delay, *one) for delay, one in zip(delays(room, speaker), exchanges, strict=True) if one[2]]
-        peak = processes.megabytes(table.process.pid, "VmHWM")
-        held = processes.megabytes(table.process.pid)
+        size = memory(table.process.pid)
     ours = [delay for delay, *_ in answered]
     yield f"tablehost: {spread(ours)} ({len(ours)} replies; {len(exchanges) - len(ours)} utterances got none)"
     for kind in dict.fromkeys(awaited for _, awaited, *_ in answered):
         yield f"  waiting for {kind}: {spread([delay for delay, awaited, *_ in answered if awaited == kind])}"
-    yield f"memory, all processes: {held:.0f} MB at the end; their peaks add up to {peak:.0f} MB"
+    yield size
     plain = plain_delays(options, [(sound, texts[0]) for *_, sound, texts in answered])
     yield f"plain loop: {spread(plain)}; tablehost takes {np.mean(ours) / np.mean(plain):.2f} of its mean time"
 
@@ -119,7 +126,7 @@ def listening(options):
             used, began = processes.cpu_seconds(pid), time.monotonic()
             family.table.sound(sound)
             yield f"{name}: {(processes.cpu_seconds(pid) - used) / (time.monotonic() - began):.1%} of a core"
-        yield f"memory, all processes: {processes.megabytes(pid):.0f} MB"
+        yield memory(pid)
 
 
 def punctuality(options):
@@ -195,5 +202,5 @@ def hours(options):
                 if event["event"] == "say":
                     sizes[int(event["t"] // 600)].append(processes.megabytes(host.pid))
     shown = np.unique(np.linspace(0, times - 1, 6).round().astype(int))
-    yield f"{times / 6:.1f} hours replayed, {games} games; memory, all processes, at most {max(map(max, sizes)):.0f} MB"
+    yield f"{times / 6:.1f} hours replayed, {games} games; resident memory, all processes, at most {max(map(max, sizes)):.0f} MB"
     yield ", ".join(f"minute {10 * (one + 1)}: {np.median(sizes[one]):.0f} MB" for one in shown)
