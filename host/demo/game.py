@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from audio.card import survey
 from audio.devices import DeviceError
 from audio.files import RATE, Samples, SoundWriter, resample
 from audio.streams import Output, list_devices
@@ -134,6 +135,7 @@ class _Show:
 
     def _speaker_or_file(self, name: str) -> Output | SoundWriter:
         try:
+            survey()  # a broken sound system can end the process that asks it, so a child asks first
             return Output(list_devices(), name, self._pull)
         except DeviceError:
             log.info("There is no speaker to play on, so the sound goes to a file.\n")

@@ -36,7 +36,7 @@ def real_talk(files):
 def test_connecteam_with_real_voices_at_once(simulated, tmp_path):
     turns = [
         ("pet and fur", ("cat", "cat")),
-        ("farm and animal", ("cow", "horse")),
+        ("farm and animal", ("cow", "pig")),
         ("fruit and sweet", ("banana", "banana")),
         ("sky and weather", ("cloud", "snow")),
     ]
