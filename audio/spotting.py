@@ -17,7 +17,7 @@ WINDOW, OVERLAP = 60, 20  # frames; the recogniser was trained on short windows
 WORD_TAIL = 3  # frames
 GUESSES = 3
 VOICES = 2
-FEWEST_SOUNDS = 2
+SCRAPS = 0.6  # a stream with less than this share of the fullest one's sounds is no voice
 
 
 class Spotter:
@@ -33,8 +33,10 @@ class Spotter:
             # Beside a loud wake word a soft command is taken for noise, so the rest is also heard by itself.
             after = self._find(takes[0], expected.wake_word)[2] + 1
             takes = [takes[0][:, after:], self._streams(samples[(after + WORD_TAIL) * FRAME :])]
-        voices = [stream for take in takes for stream in take if len(ctc.best_path(stream)) >= FEWEST_SOUNDS]
-        return PhoneOpinion(voices or [takes[-1][0]], self._phrases(expected.phrases), self._compile)
+        streams = [stream for take in takes for stream in take if len(stream)]
+        sounds = [len(ctc.best_path(stream)) for stream in streams]
+        voices = [stream for stream, count in zip(streams, sounds, strict=True) if count >= SCRAPS * max(sounds)]
+        return PhoneOpinion(voices, self._phrases(expected.phrases), self._compile)
 
     def spot(self, samples: Samples, word: str) -> Spot | None:
         fit, first, last = self._find(self._streams(samples), word)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from audio.speech import Stretch
 from audio.tape import Tape
 from grammars.commands import MOMENTS, phrases, understand
-from host.ears.meaning import Interpreter, Reading
+from host.ears.meaning import Interpreter
 from host.ears.own_voice import OwnVoice
+from host.ears.sense import Reading
 from host.ears.wake import Call
 from host.messages import Heard, Listen
 

@@ -17,7 +17,7 @@ from host.ears.meaning import QUICK_WEIGHT
 # Seconds.
 WINDOW, HOP = 2.2, 0.7
 LEAD_IN = 0.2  # a word is spotted a little after it starts
-ROOM_FOR_A_WORD, WORDS_BEFORE = 0.14, 1.2
+ROOM_FOR_A_WORD, ROOM_FOR_A_GREETING, WORDS_BEFORE = 0.08, 0.5, 1.2
 SHORT_STRETCH = 4.0
 # Fits, as in audio.recognisers.
 CERTAIN, POSSIBLE = -3.0, -16.0
@@ -75,6 +75,8 @@ class WakeWatcher:
             if began > stretch.began + ROOM_FOR_A_WORD:
                 clip = tape.mono(max(stretch.began - LEAD_IN, began - WORDS_BEFORE), ended + 2 * LEAD_IN)
                 before = _word_before(word, self._judge.listen(clip, Expected(())).guesses[0])
+            if before is None and began < stretch.began + ROOM_FOR_A_GREETING:
+                before = ""
             if before not in load("addressing")["determiners"]:
                 return Call(word, began - LEAD_IN / 2, ended, before in ("", *load("addressing")["greetings"]))
         return None

@@ -1,0 +1,99 @@
+"""What a text would mean at one moment of the game, and how likely it is to be said then."""
+
+import re
+from dataclasses import dataclass
+
+from grammars.commands import MOMENTS, Intent, phrases, understand
+from grammars.reading import common_words, read
+from grammars.tokens import tokenise
+from grammars.utterance import Utterance
+from grammars.words import zipf
+from host.ears.vocabulary import Vocabulary
+from host.messages import Listen
+
+# Natural logarithms of how much likelier a text is than talk that means nothing to the host.
+LISTED, WHOLE, PARTLY = 4.0, 3.0, 0.5
+AWAITED = 1.5  # more for a listed reply to a question, or a listed command when only a few count
+FURTHER_WORD = 0.6  # Whisper charges for every word, though a command's words are no surprise
+FURTHER_INTENT, STRANGE_WORD = -1.5, -1.5
+KNOWN_CARD, OTHER_CARD, ODD_CARD = 1.0, -0.3, -2.0
+CARD_ZIPF = 3.3  # rarer words are odd cards
+
+SURE, WORTH_ASKING = 0.75, 0.45  # probabilities
+
+_QUESTIONS = ("yes_no", "number", "player", "team")
+_OPEN_INTENTS = ("cards", "word", "place", "rule")
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    intents: tuple[Intent, ...] = ()
+    listed: bool = False  # one of the moment's short phrases
+    chance: float = 1.0
+
+    @property
+    def is_open(self) -> bool:
+        """Whether almost any words would have made as much sense."""
+        return any(intent.name in _OPEN_INTENTS for intent in self.intents)
+
+    @property
+    def sure(self) -> bool:
+        """Open words need not be: the host reads them back."""
+        return bool(self.intents) and (self.chance >= SURE or self.is_open)
+
+    @property
+    def likely(self) -> bool:
+        return self.sure or (bool(self.intents) and self.chance >= WORTH_ASKING)
+
+
+class Sense:
+    def __init__(self, listen: Listen, vocabulary: Vocabulary, *, woke: bool) -> None:
+        self.listed = phrases(listen.moment, woke=woke)
+        self.vocabulary = vocabulary.including(listen.hints)
+        self._listen, self._woke = listen, woke
+        self._awaits = listen.waits_for in _QUESTIONS or (woke and MOMENTS[listen.moment].closed)
+        self._readings: dict[str, Reading] = {}
+        self._priors: dict[str, float] = {}
+
+    def reading(self, text: str) -> Reading:
+        if text not in self._readings:
+            intents = understand(text, self._listen.moment, woke=self._woke, names=self._listen.hints)
+            self._readings[text] = Reading(text, tuple(intents), plain(text) in self.listed)
+        return self._readings[text]
+
+    def prior(self, text: str) -> float:
+        if text not in self._priors:
+            self._priors[text] = self._weigh(self.reading(text))
+        return self._priors[text]
+
+    def _weigh(self, reading: Reading) -> float:
+        if not reading.intents:
+            return 0.0
+        length = FURTHER_WORD * (len(reading.text.split()) - 1)
+        if reading.listed:
+            return LISTED + AWAITED * self._awaits + length
+        if not self._is_whole(reading):
+            return PARTLY
+        cards = [card for intent in reading.intents for card in intent.slots.get("cards", ())]
+        fitness = (
+            sum(map(self._card, cards)) if cards else length + STRANGE_WORD * self.vocabulary.strange(reading.text)
+        )
+        return max(WHOLE + fitness + FURTHER_INTENT * (len(reading.intents) - 1), PARTLY)
+
+    def _is_whole(self, reading: Reading) -> bool:
+        """The grammar also guesses from a few words, which a mishearing often has."""
+        if reading.intents[0].name == "rule":
+            return bool(reading.intents[0].slots["topics"])
+        heard = Utterance(reading.text, tokenise(reading.text), self._listen.hints, common_words())
+        parse = read(heard, self._listen.moment, woke=self._woke)
+        return parse is not None and not parse.left_over
+
+    def _card(self, card: str) -> float:
+        if self.vocabulary.has_card(card):
+            return KNOWN_CARD
+        return OTHER_CARD if " " not in card and zipf(card) >= CARD_ZIPF else ODD_CARD
+
+
+def plain(text: str) -> str:
+    return re.sub("[,.]", "", text.lower())
