@@ -22,7 +22,7 @@ from audio.mixer import Mixer
 LATENCY = 0.08  # seconds of buffer asked of each device
 DELIVERY = 2 * BLOCK
 # Speakers fall asleep on digital silence, and then swallow the first word. This hiss is one bit loud.
-_HISS = np.random.default_rng(0).choice(np.float32([-1, 1]) / 2**15, RATE)
+_HISS = np.random.default_rng(0).choice([-(2**-15), 2**-15], RATE).astype(np.float32)
 
 
 def _portaudio() -> Any:

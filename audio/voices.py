@@ -100,7 +100,7 @@ class Voice:
                 reply = str(error)
             if not isinstance(reply, str):
                 sound, rate = reply
-                return levelled(trimmed(resample(np.frombuffer(sound, np.int16) / np.float32(2**15), rate)))
+                return levelled(trimmed(resample(np.frombuffer(sound, np.int16).astype(np.float32), rate)))
             failures += 1
             self._replace_child(reply, give_up=failures % 2 == 0)
 

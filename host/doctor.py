@@ -160,7 +160,8 @@ def _check_sound(card: Card, voice: Voice, settings: Settings) -> Iterator[Check
 
 def _capture(card: Card, seconds: float) -> tuple[Samples, Samples]:
     """The next stretch of what is heard, and of what is played."""
-    began, blocks = time.monotonic(), []
+    began = time.monotonic()
+    blocks: list[Captured] = []
     while not blocks or blocks[-1].ended < began + seconds:
         report = card.read()
         if not isinstance(report, Captured):

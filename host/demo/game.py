@@ -2,7 +2,6 @@
 
 import json
 import logging
-import random
 import tempfile
 import time
 from collections import deque
@@ -87,8 +86,8 @@ class _Game:
         cards = self._players.latest("pile")["cards"]
         first = second = suggest(cards) or "thing"
         if len(self._players.all("verdict")) == 1:
-            others = (suggest(cards, random.Random(number)) for number in range(20))
-            second = next((word for word in others if word and word != first), "nothing")
+            others = (suggest([card]) for card in cards)  # this player has only one of the cards in mind
+            second = next((word for word in others if word and word != first), "elephant")
         self._words = (first, second)
         self._say({1: f"{first}.", 2: f"{second}."})
 
