@@ -5,9 +5,7 @@ Without the wake word, every word must belong to a phrase that counts in the mom
 1. the whole utterance as phrases and fillers, so one sentence can hold several intents;
 2. the same with slips mended, and with small or unknown words passed over;
 3. those of its clauses that are wholly understood;
-4. a question about the rules, phrases among words left over, or a command's key words.
-
-While a TEAM3 round runs there is no step 4, and no guess overrides a "not", an "if" or a question.
+4. a guess (guessing.py), but never while a TEAM3 round runs.
 """
 
 from collections.abc import Collection
@@ -15,15 +13,15 @@ from functools import cache
 from itertools import pairwise
 
 from grammars.data import load
-from grammars.grammar import COMMANDS, MOMENTS, counting
+from grammars.grammar import COMMANDS, MOMENTS
+from grammars.guessing import guess
 from grammars.guide import things_to_say
-from grammars.questions import Touch, commands_touched, game_named, is_question, opening, rules_touched
+from grammars.questions import commands_touched, inquires, is_question, rules_touched
 from grammars.reading import CATCH_ALL, Intent, Reading, common_words, mend_slips, read
-from grammars.templates import collect
 from grammars.tokens import spell_number, tokenise, words_of
 from grammars.utterance import Utterance, word_list
 
-__all__ = ["MOMENTS", "Intent", "phrases", "things_to_say", "understand"]
+__all__ = ["MOMENTS", "Intent", "left_over", "phrases", "things_to_say", "understand"]
 
 LONGEST_UTTERANCE = 400  # characters
 _OPEN_ENDED = (*CATCH_ALL, "cards", "replace_card", "add_card", "remove_card")  # their examples are only examples
@@ -43,7 +41,14 @@ def understand(text: str, moment: str, *, woke: bool, names: Collection[str] = (
         return list(best.intents)
     if clauses := _whole_clauses(heard, moment):
         return clauses
-    return [] if MOMENTS[moment].closed else _guess(heard, moment, best, asked or is_question(heard.words))
+    return [] if MOMENTS[moment].closed else guess(heard, moment, best, asked or is_question(heard.words))
+
+
+def left_over(text: str, moment: str, *, woke: bool, names: Collection[str] = ()) -> int:
+    """How many words fit no phrase, for choosing between two hearings of one utterance."""
+    heard = Utterance(text, tokenise(text), names, common_words())
+    reading = read(heard, moment, woke)
+    return len(reading.left_over if reading else heard.words)
 
 
 @cache
@@ -70,18 +75,11 @@ def _long_cards(reading: Reading) -> list[str]:
     return [card for intent in reading.intents for card in intent.slots.get("cards", ()) if len(words_of(card)) > 1]
 
 
-def _inquires(heard: Utterance) -> bool:
-    """It asks for information, where "can we..." and "how about..." may ask for something to be done."""
-    said = " ".join(heard.words)
-    suggests = any(" ".join(words_of(start)) in said for start in load("spelling")["lists"]["suggestions"])
-    return opening(heard.words) in word_list("inquiries") and not suggests and len(heard.words) > 2
-
-
 def _is_whole(reading: Reading, heard: Utterance) -> bool:
     if reading.left_over or (reading.asking and reading.weighty):  # "can we pass?" is not a pass
         return False
     acts = [intent for intent in reading.intents if not COMMANDS[intent.name].harmless]
-    if acts and len(acts) < len(reading.intents) and _inquires(heard) and len(_clauses(heard)) == 1:
+    if acts and len(acts) < len(reading.intents) and inquires(heard.words) and len(_clauses(heard)) == 1:
         return False  # "what do we need in mission two?" starts no Mission
     sections = {COMMANDS[intent.name].section for intent in reading.intents}
     if sections != {"Starting"} and any(intent.name == "bare_names" for intent in reading.intents):
@@ -114,54 +112,10 @@ def _whole_clauses(heard: Utterance, moment: str) -> list[Intent]:
     if any(is_question(clause.words) and rules_touched(clause) for clause in unread):
         return []
     # "Wait" or "no" is often only the lead-in to what is meant.
-    lead_in = all(intent.name in ("pause", "no", "yes", "repeat", "skip") for intent in intents)
-    meant = [one for clause in unread if lead_in for one in _guess(clause, moment, None, question=False)]
+    lead_in = all(intent.name in ("pause", "no", "yes", "repeat", "skip") and not intent.slots for intent in intents)
+    meant = [one for clause in unread if lead_in for one in guess(clause, moment, None, question=False)]
     return [intent for intent in intents if intent.name in now.bare] + meant[:1] if meant else intents
 
 
 def _stands_alone(name: str) -> bool:
     return COMMANDS[name].section != "Replies" and bool(COMMANDS[name].say) and not COMMANDS[name].reply
-
-
-def _guess(heard: Utterance, moment: str, best: Reading | None, question: bool) -> list[Intent]:
-    rules = rules_touched(heard) if question else []
-    command = next((one for one in commands_touched(heard) if _can_guess(one, heard, moment, question)), None)
-    picked = best if best and _can_pick_out(best, heard) else None
-    requested = picked and picked.asking and not _inquires(heard) and len(picked.left_over) < picked.taken / 2
-    if rules and not requested and not (command and command.strength > rules[0].strength - rules[0].shared):
-        number = next((int(word) for word in heard.words if word.isdecimal()), None)
-        topics = tuple(dict.fromkeys(touch.name for touch in rules))
-        return [Intent("rule", {"topics": topics, "number": number, "game": game_named(heard)})]
-    guessed = Intent(command.name, collect(command.captures)) if command else None
-    if picked and guessed and COMMANDS[guessed.name].section == "Starting":
-        details = (one for one in picked.intents if COMMANDS[one.name].section == "Starting" and one != guessed)
-        return [*details, guessed]
-    if picked and not (guessed and len(picked.left_over) >= picked.taken / 2):
-        return list(picked.intents)
-    if guessed:
-        return [guessed]
-    return [Intent("rule", {"topics": ()})] if question and len(heard.words) > 2 else []
-
-
-def _can_guess(touch: Touch, heard: Utterance, moment: str, question: bool) -> bool:
-    command, now = COMMANDS[touch.name], MOMENTS[moment]
-    if command.harmless or touch.name not in counting(moment, True):
-        return command.harmless
-    others = tuple(word for at, word in enumerate(heard.words) if at not in touch.covered)
-    if command.weighty or command.section == "Replies":
-        fitting = touch.name in (*now.bare, *now.expected, *now.possible)
-        return fitting and not question and word_list("doubts").isdisjoint(others)
-    said = f" {' '.join(others)} "
-    hedged = any(f" {' '.join(words_of(hedge))} " in said for hedge in load("spelling")["lists"]["hedges"])
-    return not hedged and not _inquires(heard)
-
-
-def _can_pick_out(reading: Reading, heard: Utterance) -> bool:
-    """Whether to act on phrases found among words that fit none."""
-    commands = [COMMANDS[intent.name] for intent in reading.intents]
-    if all(command.harmless for command in commands):
-        return reading.taken > 1 or len(reading.left_over) <= 1
-    if any(command.weighty or command.reply or command.section == "Replies" for command in commands):
-        return False
-    doubtful = not word_list("doubts").isdisjoint(reading.left_over) or _inquires(heard)
-    return not doubtful and len(reading.left_over) <= reading.taken

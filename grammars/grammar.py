@@ -31,6 +31,7 @@ class Moment:
     expected: tuple[str, ...]
     bare: tuple[str, ...] = ()
     possible: tuple[str, ...] = ()
+    between_games: bool = False
     closed: bool = False
     numbers: tuple[int, int] = (1, 6)
 

@@ -29,6 +29,13 @@ The wake word is not needed for:
 - "next pile", for twenty seconds after a verdict, when the host deals.
 
 While a TEAM3 round runs, only the wake word followed by finished, pause, time, foul or "we give up" counts.
+
+Where it can only guess, the host asks "Did you mean: undo?" first, and where it cannot, it says what would work.
+
+Expect it to miss some long, chatty sentences. Two sets of 200 typed commands and rules questions were model-written
+without sight of the grammar. At the first try it understood 147 of the first set and took 8 for another action; after
+being widened, 156 of the second set, and 5 for another action. It was then widened again, with both sets in view, so
+they are now tests (`tests/grammars/phrasings.tsv`) and no longer a measure.
 """
 
 

@@ -4,18 +4,18 @@ A cue is several patterns, joined by &&, that must all occur somewhere in the se
 matter here (`key_word`).
 """
 
-import math
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 from grammars.data import load
 from grammars.grammar import COMMANDS
+from grammars.likeness import examples
 from grammars.templates import ANY, NOTHING, Captures, Node, Parser
 from grammars.tokens import key_word, words_of
 from grammars.utterance import Utterance, word_list
 
-LEAST_SHARED = 2  # words that a question must share with an answer, where no cue fits
+LEAST_LIKENESS = 0.3  # to examples, where no cue fits
+LIKENESS_WEIGHT = 5.0  # against a cue's strength
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,6 @@ class Touch:
     strength: float  # the more parts and words of the sentence its cue explains, the greater
     captures: Captures = ()
     covered: frozenset[int] = frozenset()  # the places of those words
-    shared: float = 0.0  # the part of its strength that comes from words shared with the answer
 
 
 def opening(words: tuple[str, ...]) -> str:
@@ -35,22 +34,23 @@ def is_question(words: tuple[str, ...]) -> bool:
     return opening(words) in word_list("question_starts") or not word_list("question_words").isdisjoint(words)
 
 
+def inquires(words: tuple[str, ...]) -> bool:
+    """It asks for information, where "can we...", "do it..." and "how about..." may ask for something to be done."""
+    said = " ".join(words)
+    suggests = any(" ".join(words_of(start)) in said for start in load("spelling")["lists"]["suggestions"])
+    return opening(words) in word_list("inquiries") and not suggests and len(words) > 2
+
+
 def commands_touched(heard: Utterance) -> list[Touch]:
     return _strongest(_touches(_as_key_words(heard), rules=False))
 
 
 def rules_touched(heard: Utterance) -> list[Touch]:
-    """By cues, with the words that the question shares with each answer to settle ties, or to stand in for a cue."""
-    keyed = _as_key_words(heard)
-    asked = set(keyed.words) - _plain_words()
-    shared = {name: {word: weights[word] for word in asked & weights.keys()} for name, weights in _answers().items()}
-    touches = _touches(keyed, rules=True) or [
-        Touch(name, 0.0) for name, words in shared.items() if len(words) >= max(LEAST_SHARED, len(asked) * 0.6)
-    ]
-    bonuses = (sum(shared[touch.name].values()) / 8 for touch in touches)
-    return _strongest(
-        [replace(one, strength=one.strength + more, shared=more) for one, more in zip(touches, bonuses, strict=True)]
-    )
+    """By cues, and by likeness to the questions in examples.toml."""
+    cued = {touch.name: touch.strength for touch in reversed(_strongest(_touches(_as_key_words(heard), rules=True)))}
+    alike = {name: likeness for name, likeness in examples().likeness(heard.words).items() if name in _topics()}
+    names = (name for name in _topics() if name in cued or alike.get(name, 0.0) >= LEAST_LIKENESS)
+    return _strongest([Touch(name, cued.get(name, 0.0) + LIKENESS_WEIGHT * alike.get(name, 0.0)) for name in names])
 
 
 def answer(topics: tuple[str, ...], game: str | None) -> str | None:
@@ -60,7 +60,7 @@ def answer(topics: tuple[str, ...], game: str | None) -> str | None:
 
 
 def best_topic(topics: tuple[str, ...], game: str | None) -> str | None:
-    in_hand = (topic for topic in topics if topic.split(".")[0] in (game, "any"))
+    in_hand = (topic for topic in topics if game is None or topic.split(".")[0] in (game, "any"))
     return next(in_hand, topics[0] if topics else None)
 
 
@@ -74,19 +74,6 @@ def game_named(heard: Utterance) -> str | None:
 @cache
 def _topics() -> dict[str, dict[str, str]]:
     return {f"{game}.{name}": topic for game, topics in load("rules").items() for name, topic in topics.items()}
-
-
-@cache
-def _plain_words() -> frozenset[str]:
-    return frozenset(map(key_word, word_list("plain") | word_list("question_starts")))
-
-
-@cache
-def _answers() -> dict[str, dict[str, float]]:
-    """Each answer's key words, weighted by how few answers have them."""
-    words = {name: set(map(key_word, words_of(topic["answer"]))) for name, topic in _topics().items()}
-    spread = Counter(word for held in words.values() for word in held)
-    return {name: {word: math.log(len(words) / spread[word]) for word in held} for name, held in words.items()}
 
 
 @cache

@@ -5,6 +5,7 @@ from functools import cache
 
 from grammars.data import load
 from grammars.tokens import Token, tokenise, words_of
+from grammars.words.lexicon import EVERYDAY_ZIPF, Reading, look_up
 
 Filled = tuple[int, object, float]
 
@@ -20,6 +21,12 @@ SOFT_COST, UNKNOWN_COST = 0.45, 2.0
 @cache
 def word_list(name: str) -> frozenset[str]:
     return frozenset(word for entry in load("spelling")["lists"][name] for word in words_of(entry))
+
+
+def _is_ordinary(word: str) -> bool:
+    """An everyday word that nobody is called."""
+    entry = look_up(word)
+    return entry is not None and entry.zipf >= EVERYDAY_ZIPF and Reading.NAME not in entry.readings
 
 
 class Utterance:
@@ -61,6 +68,7 @@ class Utterance:
                 "name": self._name,
                 "title": self._title,
                 "text": self._text,
+                "card": self._card,
                 "cards": self._cards,
             }[kind]
             self._filled[kind, at] = list(read(at))
@@ -75,7 +83,10 @@ class Utterance:
 
     def _is_name(self, at: int) -> bool:
         word = self.tokens[at].word
-        return word in self._names or (word[0].isalpha() and len(word) > 1 and word not in self._common)
+        if word in self._names or not word[0].isalpha() or len(word) < 2 or word in self._common:
+            return word in self._names
+        written = self.written(at, at + 1)
+        return not written.islower() or not _is_ordinary(written)
 
     def _name(self, at: int) -> Iterator[Filled]:
         if not self._is_name(at):
@@ -91,7 +102,7 @@ class Utterance:
 
     def _title(self, at: int) -> Iterator[Filled]:
         """A team's name shows itself by its article: "we are the Owls", but not "we are stopping"."""
-        if self.text[: self.tokens[at].start].lower().split()[-1:] == ["the"] and self._is_name(at):
+        if self.text[: self.tokens[at].start].lower().split()[-1:] == ["the"] and self.words[at] not in self._common:
             yield from self._text(at)
 
     def _text(self, at: int) -> Iterator[Filled]:
@@ -103,6 +114,9 @@ class Utterance:
             if self.words[end - 1] not in word_list("joiners"):
                 runs_on = not word_list("after_text").isdisjoint(self.words[at + 1 : end])
                 yield end, self.written(at, end), TEXT_COST * (end - at) + RUN_ON_COST * runs_on
+
+    def _card(self, at: int) -> Iterator[Filled]:
+        return (one for one in self._text(at) if word_list("sentence_words").isdisjoint(self.words[at : one[0]]))
 
     def _cards(self, at: int) -> Iterator[Filled]:
         """Two or more cards, set apart by pauses or "and"."""

@@ -64,7 +64,7 @@ def is_wake_word(text: str) -> bool:
 
 def load_settings(path: Path) -> Settings:
     """A missing file means the defaults."""
-    lines = [_lower_switch(line) for line in _read(path).splitlines()]
+    lines = [_lower_switch(line) for line in _read(path).replace("\N{NO-BREAK SPACE}", " ").splitlines()]
     try:
         table = tomllib.loads("\n".join(lines) + "\n")
     except tomllib.TOMLDecodeError as error:
@@ -143,7 +143,7 @@ def _choices(key: str) -> str:
     if get_origin(kind) is Literal:
         return "one of " + ", ".join(f'"{choice}"' for choice in get_args(kind))
     if key in RANGES:
-        return f"a {'whole ' if kind is int else ''}number from {RANGES[key][0]} to {RANGES[key][1]}"
+        return f"a {'whole ' if kind is int else ''}number from {RANGES[key][0]} to {RANGES[key][1]} without quotes"
     if key == "wake_word":
         return "one or two words in quotes, 4 to 24 letters in all"
     if key == "seat_channels":

@@ -70,10 +70,9 @@ def had_it(game: Game, left: float | None = None) -> Game:
 
 
 def take_back(game: Game) -> Game:
-    """The last success was none: its round is under way again, with the time that was left."""
+    """The last round did not end as was called: it is under way again, with the time that was left."""
     require(game.rounds and not game.attempt, "no_round_to_mend")
     played = game.rounds[-1]
-    require(played.team is not None, "already_failure")
     attempt = replace(played.attempt, built=())
     return replace(game, rounds=game.rounds[:-1], attempt=attempt, leads=played.leads, stopped=False)
 

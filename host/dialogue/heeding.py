@@ -29,6 +29,9 @@ def heard(scene: Scene, said: Heard) -> None:
         return
     scene.began = min(said.began, scene.now)
     intents = understand(said.text, moment, woke=said.woke, names=listening.names(scene))
+    ask = scene.state.ask
+    if ask and ask.query is not manners.RESUME:  # a guess must not push a real question aside
+        intents = [intent for intent in intents if intent.name != "perhaps"]
     if not said.sure or not intents:
         _not_understood(scene, said, moment)
     elif not (scene.flow.counting and [intent.name for intent in intents] == ["ready"]):
@@ -177,7 +180,11 @@ def _move_on(scene: Scene, step: str | None) -> None:
     if step == "undo" or (ask and ask.query.planning and step in ("cancel", "goodnight", "end_game", "resume")):
         scene.set(ask=None, plan=None if ask and ask.query.planning else scene.state.plan)
     pass_question(scene)
-    if scene.flow.lesson is not None and step is not None and step not in (*routes.LESSON, "take_break", "end_game"):
+    if (
+        scene.flow.lesson is not None
+        and step is not None
+        and step not in (*routes.LESSON, "take_break", "end_game", "perhaps")
+    ):
         teaching.interrupt(scene)
     if step not in ("resume", "cancel", "pause", "goodnight", "wake_up", "end_game", "take_break"):
         scene.set_flow(on_break=False)

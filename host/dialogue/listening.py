@@ -14,7 +14,15 @@ from host.messages import Listen
 QUESTION_WINDOW = 10.0
 OVERRULE_WINDOW = 5.0
 # Seconds of quiet for which the moment's bare replies count. Every other moment needs the wake word.
-WINDOWS = {"ready": math.inf, "practice": math.inf, "roles": 90.0, "lesson": 90.0, "draft": 20.0, "next_pile": 20.0}
+WINDOWS = {
+    "ready": math.inf,
+    "practice": math.inf,
+    "roles": 90.0,
+    "lesson": 90.0,
+    "draft": 20.0,
+    "next_pile": 20.0,
+    "score_only": 20.0,
+}
 # Seconds of quiet before the one reminder. Laying the cards takes minutes.
 REMINDERS = {"phase_one": 480.0, "pile": 120.0, "paused": 120.0, **dict.fromkeys(WINDOWS, 100.0)}
 # The `for` of the `listen` event, where it is not the moment's own name.
@@ -23,6 +31,7 @@ WAITS_FOR = {
     **dict.fromkeys(("idle", "game_over"), "command"),
     "racing": "building",
     "phase_one": "piles",
+    "score_only": "pile",
 }
 FREE_SPEECH = ("mend", "word", "draft")
 

@@ -42,8 +42,6 @@ def say_help(scene: Scene, _: Intent | None = None) -> None:
         scene.say(f"help.question_{ask.query.waits_for}")
     elif scene.flow.on_break:
         scene.say("help.on_break")
-    elif listening.moment(scene) == "next_pile" and not scene.connecteam.dealt:
-        scene.say("help.score_only")
     else:
         scene.say(f"help.{listening.moment(scene)}")
 
@@ -165,6 +163,7 @@ def goodnight(scene: Scene, _: Intent) -> None:
     scene.say("manners.goodnight_saved" if scene.playing else "manners.goodnight")
     scene.set(asleep=True, plan=None, played_at=None, first_game=scene.sitting.number + 1 if scene.game else 1)
     scene.set_flow(on_break=scene.playing, lesson=None)
+    scene.queue.clear()
 
 
 def wake_up(scene: Scene, _: Intent) -> None:
@@ -181,6 +180,18 @@ def _open_eyes(scene: Scene) -> None:
     game = scene.game
     if game and not isinstance(game, ConnecTeam) and game.attempt and not scene.flow.on_break:
         scene.say("team3.eyes_open")
+
+
+def check_guess(scene: Scene, intent: Intent) -> None:
+    guessed = intent.slots["intents"]
+    if guessed[-1].name == "end_game":  # it is confirmed anyway
+        scene.queue.extendleft(reversed(guessed))
+    else:
+        scene.ask(_DID_YOU_MEAN, "manners.did_you_mean", about=guessed, phrase=intent.slots["phrase"])
+
+
+def _guessed_right(scene: Scene, _: Intent, guessed: tuple[Intent, ...]) -> None:
+    scene.queue.extendleft(reversed(guessed))
 
 
 def cancel(scene: Scene, _: Intent) -> None:
@@ -205,4 +216,5 @@ def _confirming(yes: Reply, no: Reply, *confirms: str) -> Query:
 
 _UNDO_AGAIN = _confirming(_undo, _carry_on, "undo")
 _END_GAME = _confirming(_end, _carry_on, "end_game")
+_DID_YOU_MEAN = replace(_confirming(_guessed_right, lambda scene, *_: say_help(scene)), lapses=True)
 RESUME = Query("resume", {"yes": resume, "okay": resume, "resume": resume, "no": _not_resuming})

@@ -36,7 +36,10 @@ def _connecteam_finished(scene: Scene, intent: Intent) -> None:
 
 
 def _connecteam_pause(scene: Scene, intent: Intent) -> None:
-    (answers.hold if scene.connecteam.pile else manners.cancel)(scene, intent)
+    if scene.playing and "whole" in intent.slots:
+        manners.take_break(scene, intent)
+    else:
+        (answers.hold if scene.connecteam.pile else manners.cancel)(scene, intent)
 
 
 def _team3_pause(scene: Scene, intent: Intent) -> None:
@@ -81,6 +84,7 @@ ANY_GAME: Mapping[str, Handler] = {
     "wake_up": manners.wake_up,
     **dict.fromkeys(("cancel", "pause", "skip"), manners.cancel),
     **dict.fromkeys(("thanks", "hello", "yes", "no", "okay", "number"), manners.acknowledge),
+    "perhaps": manners.check_guess,
     "rule": lookups.answer_rule,
     "what_to_play": lookups.what_to_play,
     "records": lookups.say_records,
@@ -116,6 +120,7 @@ CONNECTEAM: Mapping[str, Handler] = {
     "scored": answers.scored,
     **dict.fromkeys(("outcome", "overrule", "had_it"), answers.told_outcome),
     **dict.fromkeys(("object", "foul"), verdicts.object_to_word),
+    "no_foul": verdicts.lift_foul,
     "all_three": verdicts.mend_agreement,
     "swap_objective": verdicts.swap_objective,
     "fits_theme": verdicts.mend_theme,
@@ -137,6 +142,7 @@ TEAM3: Mapping[str, Handler] = {
     **dict.fromkeys(("foul", "give_up"), rounds.drop_out),
     **dict.fromkeys(("no_score", "pass"), rounds.no_score),
     "had_it": rounds.had_it,
+    "no_foul": rounds.lift_foul,
     **dict.fromkeys(("fell", "wrong"), rounds.fell),
     **dict.fromkeys(("outcome", "overrule"), rounds.told_outcome),
     "lineup": rounds.set_lineup,

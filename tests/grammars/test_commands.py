@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grammars.commands import MOMENTS, Intent, phrases, understand
+from grammars.commands import MOMENTS, Intent, left_over, phrases, understand
+from grammars.data import load
 from grammars.grammar import COMMANDS, grammar, parser
 from grammars.guide import as_markdown
+from grammars.questions import best_topic
 from grammars.templates import Parser, TemplateError
 from grammars.tokens import tokenise
 from grammars.utterance import Utterance
@@ -105,6 +107,37 @@ def test_near_misses_do_nothing_while_the_clock_runs(text):
 )
 def test_asking_or_forbidding_is_not_doing(text):
     assert set(names(text)) <= {"rule", "no"}
+
+
+def described(intent, game):
+    if intent.name == "rule":
+        return f"rule:{best_topic(intent.slots['topics'], intent.slots.get('game') or game)}"
+    if intent.name == "perhaps":
+        return f"perhaps:{intent.slots['phrase']}"
+    return " ".join([intent.name, *(f"{slot}={value}" for slot, value in intent.slots.items())])
+
+
+def test_fresh_phrasings():
+    rows = [row.split("\t") for row in (HERE / "phrasings.tsv").read_text().splitlines() if not row.startswith("#")]
+    got = {
+        text: " + ".join(described(intent, game or None) for intent in understand(text, moment, woke=True))
+        for moment, game, text, _ in rows
+    }
+    assert got == {text: wanted for _, _, text, wanted in rows}
+
+
+def test_examples_name_real_topics_and_phrases():
+    topics = {f"{game}.{topic}" for game, table in load("rules").items() for topic in table}
+    assert {f"{game}.{topic}" for game, table in load("examples")["rules"].items() for topic in table} <= topics
+    assert all(left_over(phrase, "paused", woke=True) == 0 for phrase in load("examples")["commands"])
+
+
+@pytest.mark.parametrize(
+    "text", ["pass me the crisps, Sam", "play some music", "this is so much fun", "we are hungry and tired"]
+)
+@pytest.mark.parametrize("moment", ["idle", "pile", "ready", "roles"])
+def test_small_talk_changes_nothing(text, moment):
+    assert all(COMMANDS[name].harmless or name in ("rule", "perhaps") for name in names(text, moment))
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

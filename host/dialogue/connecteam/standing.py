@@ -24,7 +24,7 @@ def stage(scene: Scene) -> str:
         return "draft" if game.dealing == "draft" else "phase_one"
     if game.pile:
         return "ready"
-    return "next_pile" if game.dealt or scene.sitting.score_only else "pile"
+    return "next_pile" if game.dealt else "score_only" if scene.sitting.score_only else "pile"
 
 
 def objective_names(objectives: Sequence[Objective]) -> tuple[str, ...]:
@@ -65,7 +65,7 @@ def cue(scene: Scene) -> None:
             if alone:
                 scene.say("no_box.alone", cards=alone)
             scene.say("no_box.offer", player=player(scene, game.drafter), cards=game.offer, first=game.offer[0])
-        case "pile" | "next_pile":
+        case "pile" | "next_pile" | "score_only":
             _call_pair(scene)
         case "ready":
             read_back(scene)

@@ -67,6 +67,11 @@ def object_to_word(scene: Scene, _: Intent) -> None:
     overrule(scene, "foul", "objection")
 
 
+def lift_foul(scene: Scene, _: Intent) -> None:
+    require(_last(scene).verdict == "foul", "no_foul")
+    overrule(scene, "match", "overruled_match")
+
+
 def swap_objective(scene: Scene, intent: Intent) -> None:
     game = scene.connecteam
     named = intent.slots["objectives"][:: -1 if intent.slots.get("reversed") else 1]

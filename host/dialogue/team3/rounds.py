@@ -87,7 +87,17 @@ def had_it(scene: Scene, intent: Intent) -> None:
 def fell(scene: Scene, _: Intent) -> None:
     if scene.team3.attempt:
         scene.say("team3.build_again")
-        return
+    else:
+        require(not scene.team3.rounds or scene.team3.rounds[-1].team, "already_failure")
+        _take_back(scene)
+
+
+def lift_foul(scene: Scene, _: Intent) -> None:
+    require(scene.team3.rounds and scene.team3.rounds[-1].ending == "foul", "no_foul")
+    _take_back(scene)
+
+
+def _take_back(scene: Scene) -> None:
     scene.update(moves.take_back(scene.team3))
     scene.say("team3.taken_back")
     standing.offer_time_left(scene, _BUILD_ON)

@@ -36,6 +36,14 @@ def test_an_unsure_hearing_is_asked_for_again(table):
     assert len(table.game.turns) == 1
 
 
+def test_a_guess_is_put_to_the_table_first(table):
+    table(f"{CONNECTEAM}; pass")
+    assert table("pretend that last turn never happened").said == "Did you mean: undo?"
+    assert len(table.game.turns) == 1
+    table.bare("yes")
+    assert table.game.turns == ()
+
+
 def test_talk_shaped_like_an_offer_is_ignored(table):
     table(f"{NAMED}; pet and fur")
     assert table.bare("coffee helps") == []

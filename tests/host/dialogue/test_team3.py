@@ -91,6 +91,11 @@ def test_a_success_taken_back_offers_the_time_that_was_left(table, words):
     assert table("yes; :wait 100").of("round_over", "t", "success") == [(180, False)]
 
 
+def test_a_foul_called_by_mistake_can_be_taken_back(table):
+    assert "two minutes left" in table(f"{TEAM3}; ready; :wait 60; foul; that wasn't a foul").said
+    assert table.game.rounds == ()
+
+
 def test_declining_the_time_left_loses_the_round(table):
     assert table(f"{TEAM3}; ready; finished; it fell; no").of("round_over", "success") == [True, False]
 
