@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from grammars.data import load
 from grammars.templates import Node, Parser
@@ -36,7 +37,7 @@ class Moment:
     numbers: tuple[int, int] = (1, 6)
 
 
-def _frozen(table: Mapping[str, object]) -> dict:  # type: ignore[type-arg]
+def _frozen(table: Mapping[str, object]) -> dict[str, Any]:
     return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
 
 

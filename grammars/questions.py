@@ -49,7 +49,8 @@ def rules_touched(heard: Utterance) -> list[Touch]:
     """By cues, and by likeness to the questions in examples.toml."""
     cued = {touch.name: touch.strength for touch in reversed(_strongest(_touches(_as_key_words(heard), rules=True)))}
     alike = {name: likeness for name, likeness in examples().likeness(heard.words).items() if name in _topics()}
-    names = (name for name in _topics() if name in cued or alike.get(name, 0.0) >= LEAST_LIKENESS)
+    close = {name for name in alike if alike[name] >= LEAST_LIKENESS and "needs_cue" not in _topics()[name]}
+    names = (name for name in _topics() if name in cued or name in close)
     return _strongest([Touch(name, cued.get(name, 0.0) + LIKENESS_WEIGHT * alike.get(name, 0.0)) for name in names])
 
 

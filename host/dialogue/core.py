@@ -85,8 +85,7 @@ def _timer(scene: Scene, fired: TimerFired) -> None:
             answers.count(scene)
         case "reminder":
             scene.set(reminded=True)
-            scene.passing = True
-            scene.say(f"reminder.{listening.moment(scene)}" if scene.flow.lesson is None else "reminder.lesson")
+            scene.aside(f"reminder.{listening.moment(scene)}" if scene.flow.lesson is None else "reminder.lesson")
         case "window" if ask and ask.query.lapses:
             heeding.pass_question(scene)
         case "window" if ask and ask.times == 1:

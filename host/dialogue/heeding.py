@@ -16,6 +16,9 @@ from host.dialogue.team3 import rounds
 from host.messages import Heard, Hush, Ruling
 
 _SHORT_REPLIES = ("yes", "no", "okay", "thanks", "hello")
+_CALLS_OFF_A_PLAN = ("undo", "cancel", "goodnight", "end_game", "resume")
+_KEEPS_A_LESSON = (*routes.LESSON, "practice", "take_break", "end_game", "perhaps")
+_KEEPS_A_BREAK = ("resume", "cancel", "pause", "goodnight", "wake_up", "end_game", "take_break")
 
 
 def heard(scene: Scene, said: Heard) -> None:
@@ -32,8 +35,13 @@ def heard(scene: Scene, said: Heard) -> None:
     ask = scene.state.ask
     if ask and ask.query is not manners.RESUME:  # a guess must not push a real question aside
         intents = [intent for intent in intents if intent.name != "perhaps"]
-    if not said.sure or not intents:
-        _not_understood(scene, said, moment)
+    if scene.state.asleep and not (intents and said.sure):
+        return
+    if not said.sure:
+        _unsure(scene, said, moment)
+    elif not intents:
+        if said.woke:
+            _not_understood(scene, said.text, moment)
     elif not (scene.flow.counting and [intent.name for intent in intents] == ["ready"]):
         _act(scene, intents, said.woke)
 
@@ -43,7 +51,7 @@ def answered(scene: Scene, ruling: Ruling) -> None:
         return
 
     def rule() -> None:
-        _move_on(scene, None if teaching.practising(scene) else "answer")
+        _move_on(scene, "practice" if teaching.practising(scene) else "answer")
         if teaching.practising(scene):
             teaching.practised(scene, ruling)
         elif isinstance(scene.game, ConnecTeam):
@@ -67,7 +75,8 @@ def pass_question(scene: Scene) -> None:
 def _act(scene: Scene, intents: list[Intent], woke: bool) -> None:
     before = scene.state
     scene.outputs.append(Hush())
-    if scene.flow.counting:
+    scene.set(just_ruled=False, reminded=False)
+    if before.flow.counting:
         scene.set_flow(counting=False, held=True)
     clock = scene.flow.clock
     if clock and clock.deadline is not None and scene.began >= clock.deadline:
@@ -78,8 +87,9 @@ def _act(scene: Scene, intents: list[Intent], woke: bool) -> None:
         if refusal and not woke and (isinstance(refusal, UnknownName) or refusal.reason == "not_on_offer"):
             scene.state, scene.outputs = before, []  # table talk that only had the shape of a reply
             return
-    ruled_now = any(getattr(output, "name", "") == "verdict" for output in scene.outputs)
-    scene.set(just_ruled=ruled_now, reminded=False)
+    stopped = before.flow.counting and not (scene.flow.counting or scene.flow.on_break)
+    if stopped and listening.moment(scene) in ("ready", "practice"):
+        scene.say("connecteam.say_ready")
 
 
 def _without_lead_ins(intents: list[Intent], ask: Ask | None) -> list[Intent]:
@@ -122,7 +132,7 @@ def _take_next(scene: Scene) -> None:
         scene.queue.clear()
         scene.say("manners.first")
         return
-    if _plans(scene, intent):
+    if _is_planning(scene, intent):
         _plan(scene, intent)
         return
     if intent.name not in routes.ASIDES:
@@ -141,14 +151,14 @@ def _reply(scene: Scene, ask: Ask) -> None:
         scene.say("manners.conflict", player=player(scene, seat) if scene.game else scene.preview("player.one", seat=1))
         return
     scene.queue.extend(others)
-    if not told and any(intent.name in routes.PLANNING for intent in others) and ask.query.planning:
+    if ask.query.planning and names == {"no"} and any(intent.name in routes.PLANNING for intent in others):
         return  # "no, we are five"
     scene.set(ask=None)
     reply = (told or replies)[-1]
     ask.query.replies[reply.name](scene, reply, ask.about)
 
 
-def _plans(scene: Scene, intent: Intent) -> bool:
+def _is_planning(scene: Scene, intent: Intent) -> bool:
     if intent.name in routes.RESEATING:
         others = any(one.name in routes.PLANNING and one.name not in routes.RESEATING for one in scene.queue)
         return others or scene.fresh or not scene.playing or scene.state.plan is not None
@@ -174,48 +184,42 @@ def _plan(scene: Scene, first: Intent) -> None:
     starting.advance(scene)
 
 
-def _move_on(scene: Scene, step: str | None) -> None:
+def _move_on(scene: Scene, step: str) -> None:
     """The table has taken a step of its own: a break, a lesson and an optional question all give way to it."""
     ask = scene.state.ask
-    if step == "undo" or (ask and ask.query.planning and step in ("cancel", "goodnight", "end_game", "resume")):
-        scene.set(ask=None, plan=None if ask and ask.query.planning else scene.state.plan)
+    if ask and ask.query.planning and step in _CALLS_OFF_A_PLAN:
+        scene.set(ask=None, plan=None)
+    elif step == "undo":  # the turn that the question is about is going anyway
+        scene.set(ask=None)
     pass_question(scene)
-    if (
-        scene.flow.lesson is not None
-        and step is not None
-        and step not in (*routes.LESSON, "take_break", "end_game", "perhaps")
-    ):
+    if scene.flow.lesson is not None and step not in _KEEPS_A_LESSON:
         teaching.interrupt(scene)
-    if step not in ("resume", "cancel", "pause", "goodnight", "wake_up", "end_game", "take_break"):
+    if step not in _KEEPS_A_BREAK:
         scene.set_flow(on_break=False)
 
 
-def _not_understood(scene: Scene, said: Heard, moment: str) -> None:
-    game, word = scene.game, normalise(said.text)
-    scene.passing = True
-    if scene.state.asleep or (not said.woke and said.sure):
-        return
-    if not said.sure:
-        if moment in ("pile", "mend") and scene.flow.mishearings + 1 >= piles.MOST_MISHEARINGS and said.woke:
-            piles.misheard(scene)
-        elif said.woke or scene.state.ask:
-            scene.set_flow(mishearings=scene.flow.mishearings + (moment in ("pile", "mend")))
-            scene.say("manners.say_again")
-    elif MOMENTS[moment].closed:
-        if any(
-            intent.name != "rule" or intent.slots["topics"] for intent in understand(said.text, "paused", woke=True)
-        ):
-            scene.say("team3.pause_first")
-    elif (
-        isinstance(game, ConnecTeam)
-        and len(word.split()) == 1
-        and (scene.flow.counting or (moment == "ready" and game.dealing == "partner"))
-    ):
-        scene.passing = False
-        answered(scene, Ruling("unsure", (word,), doubt="lone"))
-    elif moment in ("pile", "mend") and len(word.split()) <= 2:
-        scene.say("refusal.pile_too_small")
+def _unsure(scene: Scene, said: Heard, moment: str) -> None:
+    """The ears are not sure of the words."""
+    reading_a_pile = moment in ("pile", "mend")
+    if reading_a_pile and said.woke and scene.flow.mishearings + 1 >= piles.MOST_MISHEARINGS:
+        piles.misheard(scene)
+    elif said.woke or scene.state.ask:
+        scene.set_flow(mishearings=scene.flow.mishearings + reading_a_pile)
+        scene.aside("manners.say_again")
+
+
+def _not_understood(scene: Scene, text: str, moment: str) -> None:
+    words = normalise(text).split()
+    partnered = moment == "ready" and scene.connecteam.dealing == "partner"
+    if MOMENTS[moment].closed:
+        when_paused = understand(text, "paused", woke=True)
+        if any(intent.name != "rule" or intent.slots["topics"] for intent in when_paused):
+            scene.aside("team3.pause_first")
+    elif len(words) == 1 and (scene.flow.counting or partnered):
+        answered(scene, Ruling("unsure", tuple(words), doubt="lone"))
+    elif moment in ("pile", "mend") and len(words) <= 2:
+        scene.aside("refusal.pile_too_small")
     else:
-        scene.say("manners.not_understood")
+        scene.aside("manners.not_understood")
         if not scene.state.ask:
             manners.say_help(scene)

@@ -202,8 +202,7 @@ def cancel(scene: Scene, _: Intent) -> None:
 def acknowledge(scene: Scene, intent: Intent) -> None:
     """A pleasantry, or a reply to nothing."""
     if intent.name == "thanks":
-        scene.passing = True
-        scene.say("manners.welcome")
+        scene.aside("manners.welcome")
         return
     if intent.name == "hello":
         scene.say("manners.hello")

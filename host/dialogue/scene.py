@@ -108,6 +108,11 @@ class Scene:
         if text := self._use(key, fields):
             self.outputs.append(Say(text))
 
+    def aside(self, key: str, /, **fields: object) -> None:
+        """Say something that "repeat" will look past."""
+        self.passing = True
+        self.say(key, **fields)
+
     def ask(self, query: Query, key: str, /, about: object = None, **fields: object) -> None:
         """Open a question. It is put at the end of the step, unless the same sentence has moved past it."""
         self.set(ask=Ask(query, self._use(key, fields), about))

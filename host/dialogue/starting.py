@@ -1,6 +1,7 @@
 """From a plan to a game: asking for what is missing, and beginning."""
 
 from dataclasses import replace
+from typing import Any
 
 from engine.connecteam import variants as connecteam
 from engine.connecteam.game import Game as ConnecTeam
@@ -83,14 +84,14 @@ def _ask_game(scene: Scene, plan: Plan) -> None:
     last = scene.state.memory.table
     if plan.names is not None:
         scene.remember(table=Table(plan.names, plans.team_name(scene, plan, plan.names)))
-        say_table(scene, plan.names)
+        _say_table(scene, plan.names)
     if plan.team_name and plan.team_name != last.team:
         scene.remember(table=replace(scene.state.memory.table, team=plan.team_name))
         scene.say("players.team_named", team=plan.team_name)
     scene.say("starting.again_or_other" if scene.game else "starting.name_a_game")
 
 
-def say_table(scene: Scene, names: tuple[str, ...]) -> None:
+def _say_table(scene: Scene, names: tuple[str, ...]) -> None:
     if any(names):
         scene.say("players.named", players=len(names), names=called(names, *range(1, len(names) + 1)))
     else:
@@ -111,7 +112,7 @@ def _rename(scene: Scene, plan: Plan) -> bool:
     scene.set_table(replace(table, names=names, team=plan.team_name or table.team))
     scene.set(plan=None)
     if plan.names is not None:
-        say_table(scene, names)
+        _say_table(scene, names)
     if plan.team_name:
         scene.say("players.team_named", team=plan.team_name)
     return True
@@ -152,8 +153,8 @@ def _carried_over(before: ConnecTeam, game: ConnecTeam) -> ConnecTeam:
         return game
 
 
-def _amend(scene: Scene, **changes: object) -> None:
-    scene.set(plan=replace(scene.state.plan or Plan(), **changes))  # type: ignore[arg-type]
+def _amend(scene: Scene, **changes: Any) -> None:
+    scene.set(plan=replace(scene.state.plan or Plan(), **changes))
     advance(scene)
 
 
@@ -203,5 +204,6 @@ _REPLACE_GAME = Query(
     "yes_no",
     {**dict.fromkeys(("yes", "okay"), lambda scene, *_: _amend(scene, confirmed=True)), "no": _declined},
     passed=_drop_plan,
+    planning=True,
     confirms=("play", "play_again"),
 )

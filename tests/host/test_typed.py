@@ -68,9 +68,8 @@ def test_what_players_call_themselves_stays_text(tmp_path):
         "play three versus three with six players",
     ],
 )
-def test_a_table_that_knows_the_game_is_soon_playing(tmp_path, start):
-    said = Table(tmp_path)(f"fewer explanations; {start}").said
-    assert len(said.split()) / WORDS_A_SECOND < 30
+def test_even_a_new_table_is_soon_playing(tmp_path, start):
+    assert len(Table(tmp_path)(start).said.split()) / WORDS_A_SECOND < 40
 
 
 @pytest.mark.skipif(not SHARED_GAMES, reason="there is no shared/games folder beside the checkout")

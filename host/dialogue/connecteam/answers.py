@@ -62,7 +62,7 @@ def no(scene: Scene, intent: Intent) -> None:
         piles.misheard(scene)
     elif game.pile:
         hold(scene, intent)
-    elif intent.name == "wrong" or scene.state.just_ruled:
+    elif intent.name == "wrong":
         verdicts.ask_point(scene)
     else:
         scene.say("manners.fine")

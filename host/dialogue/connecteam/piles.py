@@ -181,8 +181,6 @@ def offer_help(scene: Scene, intent: Intent, _: None = None) -> None:
         seat = helpers(game)[0]
     scene.update(moves.offer_help(game, seat))
     scene.say("connecteam.helps", player=player(scene, seat))
-    if game.pile and scene.flow.held:
-        scene.say("connecteam.three_ready")
 
 
 def named_seat(scene: Scene, intent: Intent) -> int | None:

@@ -92,13 +92,12 @@ def _call_pair(scene: Scene) -> None:
         scene.say("connecteam.three_left")
         if can_be_won(game) and (lacking := _lacking(needs(game), game)):
             scene.say("connecteam.needs", needs=lacking)
-    if game.dealing == "partner":
-        scene.say("no_box.partner_next")
-    else:
-        key = (
-            "no_box.pair" if game.dealt else "connecteam.pair_score" if scene.sitting.score_only else "connecteam.pair"
-        )
-        scene.say(key, pair=player(scene, *game.pair), active=player(scene, game.pair[0]))
+    if game.dealing != "partner":
+        scene.say("connecteam.pair", pair=player(scene, *game.pair))
+    if stage(scene) == "pile":
+        scene.say("connecteam.read_a_pile")
+    elif game.dealt and not game.turns:
+        scene.say("no_box.first_pile")
 
 
 def _piles_wanted(scene: Scene) -> None:

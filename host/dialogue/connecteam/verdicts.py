@@ -49,7 +49,7 @@ def overrule(scene: Scene, verdict: Verdict, wording: str) -> None:
     if game.turns[-1].verdict == verdict:
         scene.say(f"verdict.already_{verdict}", score=tally(game).score)
         return
-    scene.update(moves.mend_turn(game, verdict=verdict))
+    scene.update(moves.mend_turn(game, verdict=verdict, fits_theme=False))
     scene.set_flow(overrulings=scene.flow.overrulings + 1)
     _conclude(scene, Call(verdict, game.turns[-1].words, line=wording))
     due = scene.flow.overrulings == OVERRULINGS_BEFORE_OFFER and scene.state.settings.caution != "careful"
@@ -96,7 +96,8 @@ def mend_agreement(scene: Scene, intent: Intent) -> None:
 def mend_theme(scene: Scene, intent: Intent) -> None:
     require(scene.connecteam.rules.theme_bands, "no_theme")
     require(_last(scene).verdict == "match", "no_point_to_object")
-    _set_theme(scene, intent.slots["fits"])
+    scene.update(moves.mend_turn(scene.connecteam, fits_theme=intent.slots["fits"]))
+    scene.say("verdict.in_theme", count=tally(scene.connecteam).in_theme)
 
 
 def mend_payer(scene: Scene, intent: Intent) -> None:
@@ -240,13 +241,9 @@ def _payer_assumed(scene: Scene, call: Call) -> None:
     _payer_given(scene, Intent("number", {"value": tally(scene.connecteam).could_pay[0]}), call)
 
 
-def _set_theme(scene: Scene, fits: bool) -> None:
-    scene.update(moves.mend_turn(scene.connecteam, fits_theme=fits))
-    scene.say("verdict.in_theme" if fits else "verdict.off_theme", count=tally(scene.connecteam).in_theme)
-
-
 def _theme_given(scene: Scene, intent: Intent, call: Call) -> None:
-    _set_theme(scene, intent.slots.get("fits", intent.name == "yes"))
+    if intent.slots.get("fits", intent.name == "yes"):
+        mend_theme(scene, Intent("fits_theme", {"fits": True}))
     _conclude(scene, call)
 
 

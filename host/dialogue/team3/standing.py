@@ -57,11 +57,13 @@ def call_roles(scene: Scene) -> None:
     _say_roles(scene)
 
 
-def _say_roles(scene: Scene) -> None:
+def _say_roles(scene: Scene, *, in_full: bool = False) -> None:
     game = scene.team3
     crews = [game.roles(number) for number in seats(len(game.teams))]
     holders = {role: [crew[role] for crew in crews] for role in game.rules.roles}
     key = "roles_race" if game.rules.race else "roles_sides" if game.rules.structures else "roles"
+    if in_full and game.rules.race:
+        key = "roles_race_in_full"
     call = briefly if scene.has_heard(f"team3.{key}") else player
     scene.say(f"team3.{key}", **{role: call(scene, *held) for role, held in holders.items()})
 
@@ -83,7 +85,7 @@ def say_turn(scene: Scene, _: Intent) -> None:
     require(not scene.team3.over, "game_over")
     if scene.team3.rules.race:
         say_teams(scene)
-    _say_roles(scene)
+    _say_roles(scene, in_full=True)
 
 
 def say_score(scene: Scene) -> None:

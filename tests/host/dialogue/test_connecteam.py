@@ -9,7 +9,7 @@ THREE_PLAYERS = "play connect team with four players; the objectives are three p
 
 def test_the_opening_names_the_objectives_and_the_words_that_end_phase_one_then_is_silent(table):
     opening = table("play connect team with four players")
-    assert "six Idea cards" in opening.said and "objectives" in opening.said and "?" not in opening.said
+    assert "six Idea cards" in opening.said and "Objectives" in opening.said and "?" not in opening.said
     assert "computer, we have nine piles" in opening.said
     assert table(":wait 400").said == ""
 
@@ -19,7 +19,7 @@ def test_one_sentence_can_set_everything_up(table):
         "play connect team with Mia and Sam, the objectives are first, last and streak, we have six piles"
     ).said
     assert (table.game.objectives, table.game.piles) == (("first", "last", "streak"), 6)
-    assert "Mia and Sam" in said and "take turns" not in said
+    assert "Mia and Sam" in said and "Take turns" not in said
 
 
 def test_a_pile_read_in_phase_one_waits_for_the_number_of_piles(table):

@@ -147,7 +147,7 @@ def test_names_are_remembered(table, change, names):
 def test_the_same_evening_needs_no_second_introduction(table):
     first = table(f"{NAMED}; end the game; yes").said
     again = table("Tom is leaving; play again").said
-    assert "Mia, Sam and Ann" in again and "take turns" in first and "take turns" not in again
+    assert "Mia, Sam and Ann" in again and "Take turns" in first and "Take turns" not in again
     assert "for Mia, Sam and Ann" in table("end the game; yes; play team three, two stars").said
 
 
@@ -178,7 +178,7 @@ def test_a_lesson_has_one_unscored_practice_pile(table):
 )
 def test_a_lesson_can_be_skipped_or_interrupted(table, words, waits_for):
     said = table(f"teach us connect team with three players; {words}").said
-    assert table.listen.waits_for == waits_for and ("objectives" in said) is (waits_for != "lesson")
+    assert table.listen.waits_for == waits_for and ("Objectives" in said) is (waits_for != "lesson")
 
 
 def test_a_lesson_in_mid_game_leaves_the_game_alone(table):
@@ -205,6 +205,7 @@ def test_what_can_we_play(table, players, offered, not_offered):
         (CONNECTEAM, "how many cards each with three players", "eight Idea cards"),
         (CONNECTEAM, "what is mission six", "exactly two cards"),
         (CONNECTEAM, "how do we win?", "same word"),
+        (CONNECTEAM, "can we talk", "never say an answer"),
         (TEAM3, "how do we win?", "Four successes win"),
         (TEAM3, "can the Architect clap?", "Yes."),
         (TEAM3, "can the Architect hum?", "no sound"),
