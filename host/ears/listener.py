@@ -56,7 +56,7 @@ class Ears:
         """Forget all sound and all expectations, and keep the models."""
         self._tape, self._endpointer, self._own_voice = Tape(TAPE_SECONDS), Endpointer(), OwnVoice()
         self._watcher = WakeWatcher(self._spotter, self._extras, self._whisper)
-        interpreter = Interpreter([*self._extras, self._spotter], self._whisper, self._vocabulary)
+        interpreter = Interpreter([self._spotter, *self._extras], self._whisper, self._vocabulary)
         self._talk = Talk(self._tape, interpreter, self._own_voice)
         self._listen = Listen("command", "idle", wake_word_needed=True)
         self._seats = Seats()

@@ -13,15 +13,21 @@ from grammars.commands import MOMENTS
 from grammars.data import load
 from host.ears.sense import PARTLY, STRANGE_WORD, Reading, Sense, plain
 from host.ears.vocabulary import Vocabulary, sound_of, sounding_like
+from host.ears.wake import Call
 from host.messages import Listen
 
 # Fits, as in audio.recognisers.
 CLEAR_FIT, CLEAR_LEAD = -1.0, 4.0  # the quick recognisers settle it alone
 NO_REPLY, ONE_WORD = -12.0, 1.4  # in a clip under so many seconds, they rule out every listed reply
 OUT_OF_THE_RUNNING = 8.0  # behind their best guess
+QUICK_WEIGHT, THOROUGH_WEIGHT = 0.5, 0.7  # both are surer than they should be
 SOFTENING = 12.0
 SOMETHING_ELSE = -2.0  # what nobody guessed
-QUICK_WEIGHT, THOROUGH_WEIGHT = 0.5, 0.7  # both are surer than they should be
+
+# A command under other talk.
+SOUND_IN_TALK = 2.0  # what each phoneme that is found counts for; short words turn up in any talk
+IN_TALK_QUICK, IN_TALK_THOROUGH, IN_TALK_DOUBT = 0.8, 0.3, 0.4
+LONGEST_GAP = 1.0  # seconds after the wake word
 
 MENDING_ROUNDS, MENDED_WIDTH, MENDED_KEPT = 2, 12, 2
 
@@ -58,9 +64,31 @@ class Interpreter:
         fits = _fits(quick, texts)
         # The quick ones miss sounds in any long text. After the wake word something was surely said.
         level = 0.0 if woke else _best_a_word(fits)
-        fits = {text: level + _softened(fit - max(fits.values())) for text, fit in fits.items()}
-        reading = _likeliest(sense, fits, _by_sound(_fits([thorough], texts)))
+        written = _by_sound(_fits([thorough], texts))
+        scores = {
+            text: QUICK_WEIGHT * (level + _softened(fits[text] - max(fits.values())))
+            + THOROUGH_WEIGHT * written[text]
+            + sense.prior(text)
+            for text in texts
+        }
+        reading = _likeliest(sense, scores, SOMETHING_ELSE)
         return (_opening(sense, thorough.guesses[0]) or reading) if runs_on and not reading.listed else reading
+
+    def pick_out(self, samples: Samples, listen: Listen, call: Call, command_from: float) -> Reading:
+        """The listed phrase that follows the wake word, `command_from` seconds into a clip full of other talk."""
+        sense, rest = Sense(listen, self._vocabulary, woke=True), samples[round(command_from * RATE) :]
+        spots = {phrase: self._quick[0].spot(rest, phrase) for phrase in sense.listed}
+        evidence = {
+            phrase: spot.fit + SOUND_IN_TALK * len(sound_of(phrase))
+            for phrase, spot in spots.items()
+            if spot and spot.began < LONGEST_GAP
+        }
+        best = sorted(evidence, key=evidence.__getitem__, reverse=True)[:3]
+        if not best or evidence[best[0]] < IN_TALK_DOUBT * call.doubt:
+            return Reading("")
+        fits = _fits([self._thorough.listen(samples, Expected(sense.listed, call.word))], best)
+        scores = {text: IN_TALK_QUICK * evidence[text] + IN_TALK_THOROUGH * _softened(fits[text]) for text in best}
+        return _likeliest(sense, scores, IN_TALK_DOUBT * call.doubt)
 
 
 def _fits(opinions: Sequence[Opinion], texts: Iterable[str]) -> Fits:
@@ -104,14 +132,11 @@ def _mended(sense: Sense, quick: Sequence[Opinion], guesses: Sequence[str]) -> l
     return [text for text in best if sense.prior(text) > sense.prior(guesses[0])]
 
 
-def _likeliest(sense: Sense, quick: Fits, thorough: Fits) -> Reading:
-    odds = {
-        text: math.exp(QUICK_WEIGHT * quick[text] + THOROUGH_WEIGHT * thorough[text] + sense.prior(text))
-        for text in quick
-    }
+def _likeliest(sense: Sense, scores: Fits, something_else: float) -> Reading:
+    odds = {text: math.exp(score) for text, score in scores.items()}
     best = sense.reading(max(odds, key=odds.__getitem__))
     agreeing = sum(odds[text] for text in odds if sense.reading(text).intents == best.intents)
-    return replace(best, chance=agreeing / (sum(odds.values()) + math.exp(SOMETHING_ELSE))) if best.text else best
+    return replace(best, chance=agreeing / (sum(odds.values()) + math.exp(something_else))) if best.text else best
 
 
 def _opening(sense: Sense, text: str) -> Reading | None:

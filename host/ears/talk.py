@@ -18,7 +18,8 @@ MAY_GO_ON, UNFINISHED = 0.6, 1.1  # the pause that ends a whole sentence, and on
 ATTENTION = 6.0  # after the wake word alone
 WORD_TAIL = 0.3  # a word rings on for so long after it is spotted
 LONGEST_REPLY, LONGEST_COMMAND, LONGEST_IN_A_ROUND = 3.5, 8.0, 2.5
-LONGEST_AFTERTHOUGHT = 2.5
+LONGEST_AFTERTHOUGHT, LONGEST_IN_TALK = 2.5, 4.0
+COMMAND_IN_TALK = 1.5  # after the wake word, a short command has been said by then
 NEVER = Stretch(-math.inf, -math.inf)
 
 
@@ -30,6 +31,7 @@ class _Turn:
     call: Call | None = None
     woke: bool = False
     suspect: bool = False  # the wake word may have been the host's own
+    searched: bool = False  # for a command under other talk
     reading: Reading | None = None
     ended: float = math.inf  # of what was read
     due: float = math.inf  # when the reading is passed on, unless more is said
@@ -64,11 +66,13 @@ class Talk:
     def wake(self, call: Call) -> bool:
         """Begin a turn, and say whether the host should hold its voice for it."""
         turn = self._turn
+        if call.doubt and (not self._closed or (turn and turn.call and not turn.call.doubt)):
+            return False
         if turn and turn.call and not turn.suspect and not self._closed and turn.reading != Reading(""):
             return False  # the word came up inside a command, as a card may
         suspect = self._own_voice.said(call.word, call.began, call.ended)
         self._turn = _Turn(call.began, call, woke=True, suspect=suspect)
-        return not suspect and call.word == self.wake_word
+        return not suspect and not call.doubt and call.word == self.wake_word
 
     def step(self, current: Stretch | None, finished: Stretch | None) -> Heard | None:
         if finished:
@@ -78,9 +82,10 @@ class Talk:
             return None
         if current is None:
             return self._close() if now >= turn.due else None
-        if turn.call and self._closed and (found := self._pick_out(turn.call)):
-            turn.reading = found
-            return self._close()
+        if turn.call and self._closed and not turn.searched and now >= turn.call.ended + COMMAND_IN_TALK:
+            turn.searched, turn.reading, turn.ended = True, self._pick_out(turn.call, now), now
+            if turn.reading.sure or not turn.call.opens:
+                return self._close()
         understood = turn.reading is not None and turn.reading.likely
         if now - turn.began < self._longest(turn) and not (understood and now - current.began > LONGEST_AFTERTHOUGHT):
             return None
@@ -103,8 +108,8 @@ class Talk:
         return MOMENTS[self._listen.moment].closed
 
     def _longest(self, turn: _Turn) -> float:
-        if turn.call and self._closed:
-            return turn.call.ended - turn.began + LONGEST_IN_A_ROUND
+        if turn.call and (self._closed or not turn.call.opens):
+            return turn.call.ended - turn.began + (LONGEST_IN_A_ROUND if self._closed else LONGEST_IN_TALK)
         return LONGEST_COMMAND if turn.woke or self._listen.free_speech else LONGEST_REPLY
 
     def _read(self, stretch: Stretch) -> None:
@@ -116,6 +121,8 @@ class Talk:
             reading = self._reply(Stretch(turn.began, stretch.ended))
         elif turn.call and stretch.ended < turn.call.ended + WORD_TAIL:
             reading = Reading("")
+        elif turn.call and self._closed and not turn.call.opens:
+            reading = self._pick_out(turn.call, stretch.ended + MARGIN)
         else:
             reading = self._interpret(turn, stretch.ended)
         if turn.reading and turn.reading.intents and not (reading and reading.intents):
@@ -139,8 +146,9 @@ class Talk:
         runs_on = runs_on or (turn.call is not None and not turn.call.opens)
         return self._interpreter.read(samples, self._listen, woke=True, wake_word=wake_word, runs_on=runs_on)
 
-    def _pick_out(self, call: Call) -> Reading | None:
-        return None
+    def _pick_out(self, call: Call, ended: float) -> Reading:
+        samples = self._tape.mono(call.began - MARGIN, ended)
+        return self._interpreter.pick_out(samples, self._listen, call, call.ended - call.began + MARGIN)
 
     def _reply(self, stretch: Stretch) -> Reading | None:
         """What fits without the wake word. The host's echo may run into it, so its end is also tried alone."""
@@ -184,6 +192,8 @@ class Talk:
             return any(intent.name == "reset_wake_word" for intent in reading.intents)
         if turn.suspect:
             return not self._may_be_own(reading, turn.began, turn.ended, woke=True)
+        if call and call.doubt:
+            return reading.sure
         if reading.likely and not (reading.is_open and call and not call.opens):
             return True
         return call.opens if call else bool(reading.text)  # just any words must be plainly addressed

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz, process
 
@@ -12,16 +12,17 @@ from audio.recognisers import Expected, Recogniser, Spot
 from audio.speech import Stretch
 from audio.tape import Tape
 from grammars.data import load
-from host.ears.meaning import QUICK_WEIGHT
 
 # Seconds.
-WINDOW, HOP = 2.2, 0.7
-LEAD_IN = 0.2  # a word is spotted a little after it starts
-ROOM_FOR_A_WORD, ROOM_FOR_A_GREETING, WORDS_BEFORE = 0.08, 0.5, 1.2
+WINDOW, HOP = 2.2, 0.5
+ONSET = 0.08  # a word is spotted a little after it starts
+LEAD_IN = 0.2
+ROOM_FOR_A_GREETING, WORDS_BEFORE = 0.4, 1.1
 SHORT_STRETCH = 4.0
 # Fits, as in audio.recognisers.
-CERTAIN, POSSIBLE = -3.0, -16.0
-CONFIRMED = -9.0  # both recognisers' together
+CERTAIN, POSSIBLE_IN_TALK, POSSIBLE = -3.0, -10.0, -16.0
+BETTER = 2.0
+CONFIRMED = -9.0  # the judge's, plus half of the finder's
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Call:
     began: float
     ended: float
     opens: bool  # it begins a sentence, and is not in the midst of talk
+    doubt: float = 0.0  # how far it fell short; with any, only a plain command after it shows that it was a call
 
 
 class WakeWatcher:
@@ -41,6 +43,7 @@ class WakeWatcher:
         self._scanner, self._others, self._judge = scanner, others, judge
         self._scanned = -math.inf
         self._settled = -math.inf  # nothing before this is looked at again
+        self._doubted: Call | None = None
 
     def step(self, tape: Tape, words: Sequence[str], current: Stretch | None, finished: Stretch | None) -> Call | None:
         stretch = finished or current
@@ -67,23 +70,32 @@ class WakeWatcher:
             spot = recogniser.spot(samples, word)
             if spot is None or spot.fit < POSSIBLE or start + spot.ended > tape.now - LEAD_IN:
                 continue  # if it is at the very end, the next window will have all of it
-            began, ended = start + spot.began, start + spot.ended
-            self._settled = ended
-            if spot.fit < CERTAIN and not self._confirms(tape.mono(began - LEAD_IN, ended + 2 * LEAD_IN), word, spot):
-                continue
-            before: str | None = ""
-            if began > stretch.began + ROOM_FOR_A_WORD:
-                clip = tape.mono(max(stretch.began - LEAD_IN, began - WORDS_BEFORE), ended + 2 * LEAD_IN)
-                before = _word_before(word, self._judge.listen(clip, Expected(())).guesses[0])
-            if before is None and began < stretch.began + ROOM_FOR_A_GREETING:
-                before = ""
+            call = Call(word, start + spot.began - ONSET, start + spot.ended, opens=False, doubt=-spot.fit)
+            if self._doubted and call.began < self._doubted.ended and call.doubt > self._doubted.doubt - BETTER:
+                continue  # the same place as before, and heard no better
+            near_start = call.began < stretch.began + ROOM_FOR_A_GREETING
+            if spot.fit < CERTAIN:
+                self._doubted = call
+                if spot.fit < POSSIBLE_IN_TALK and not near_start:
+                    continue
+                if not self._confirms(tape.mono(call.began - ONSET, call.ended + 2 * LEAD_IN), word, spot):
+                    return call if spot.fit >= POSSIBLE_IN_TALK else None
+            self._settled = call.ended
+            before = self._word_before(tape, call, stretch)
             if before not in load("addressing")["determiners"]:
-                return Call(word, began - LEAD_IN / 2, ended, before in ("", *load("addressing")["greetings"]))
+                opens = near_start if before is None else before in ("", *load("addressing")["greetings"])
+                return replace(call, opens=opens, doubt=0.0)
         return None
+
+    def _word_before(self, tape: Tape, call: Call, stretch: Stretch) -> str | None:
+        if call.began < stretch.began:
+            return ""  # no room for one
+        clip = tape.mono(max(stretch.began - LEAD_IN, call.began - WORDS_BEFORE), call.ended + 2 * LEAD_IN)
+        return _word_before(call.word, self._judge.listen(clip, Expected(())).guesses[0])
 
     def _confirms(self, samples: Samples, word: str, spot: Spot) -> bool:
         second = self._judge.spot(samples, word)
-        return second is not None and second.fit + QUICK_WEIGHT * spot.fit >= CONFIRMED
+        return second is not None and second.fit + spot.fit / 2 >= CONFIRMED
 
 
 def _word_before(word: str, text: str) -> str | None:
