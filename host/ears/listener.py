@@ -62,6 +62,7 @@ class Ears:
         self._seats = Seats()
         self._window: AnswerWindow | None = None
         self._unframed = np.zeros((0, 1), np.float32)
+        self._fed_until = 0.0
 
     def expect(self, listen: Listen, t: float) -> None:
         """Replies that fit `listen` count from `t`."""
@@ -88,10 +89,13 @@ class Ears:
 
     def feed(self, block: Samples, t_end: float) -> list[Finding]:
         """Take [frames, channels] at 16 kHz that end at `t_end`."""
-        if block.shape[1] != self._unframed.shape[1] or t_end - len(block) / RATE - self._tape.now > LOST_SOUND:
+        began = t_end - len(block) / RATE
+        if block.shape[1] != self._unframed.shape[1] or began - self._fed_until > LOST_SOUND:
             self._unframed = block[:0]
             self._endpointer.cut()
             self._talk.forget()
+            self._watcher.pass_over(began)
+        self._fed_until = t_end
         sound = np.concatenate([self._unframed, np.nan_to_num(block, posinf=0, neginf=0)], dtype=np.float32)
         whole = len(sound) - len(sound) % FRAME
         self._unframed = sound[whole:]

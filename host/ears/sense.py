@@ -3,10 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from grammars.commands import MOMENTS, Intent, phrases, understand
-from grammars.reading import common_words, read
-from grammars.tokens import tokenise
-from grammars.utterance import Utterance
+from grammars.commands import MOMENTS, Intent, left_over, phrases, understand
 from grammars.words import zipf
 from host.ears.vocabulary import Vocabulary
 from host.messages import Listen
@@ -22,7 +19,7 @@ CARD_ZIPF = 3.3  # rarer words are odd cards
 SURE, WORTH_ASKING = 0.75, 0.45  # probabilities
 
 _QUESTIONS = ("yes_no", "number", "player", "team")
-_OPEN_INTENTS = ("cards", "word", "place", "rule")
+_OPEN_INTENTS = ("cards", "word", "place", "rule", "perhaps")
 
 
 @dataclass(frozen=True)
@@ -85,9 +82,7 @@ class Sense:
         """The grammar also guesses from a few words, which a mishearing often has."""
         if reading.intents[0].name == "rule":
             return bool(reading.intents[0].slots["topics"])
-        heard = Utterance(reading.text, tokenise(reading.text), self._listen.hints, common_words())
-        parse = read(heard, self._listen.moment, woke=self._woke)
-        return parse is not None and not parse.left_over
+        return not left_over(reading.text, self._listen.moment, woke=self._woke, names=self._listen.hints)
 
     def _card(self, card: str) -> float:
         if self.vocabulary.has_card(card):

@@ -128,14 +128,17 @@ class Talk:
         if turn.reading and turn.reading.intents and not (reading and reading.intents):
             turn.due = stretch.ended  # what followed was other talk
         elif reading:
-            turn.reading, turn.ended = reading, stretch.ended
             turn.due = stretch.ended + self._patience(reading, turn)
+            turn.reading, turn.ended = reading, stretch.ended
         self._turn = turn if turn.reading else None
 
     def _patience(self, reading: Reading, turn: _Turn) -> float:
+        """How long a pause must be before this reading is taken as the whole."""
         if not reading.text:
             return MAY_GO_ON
-        if not reading.intents or (reading.is_open and " and " not in reading.text and "," in reading.text):
+        pauses = turn.reading is not None and bool(turn.reading.text)
+        unfinished_list = "," in reading.text and " and " not in reading.text
+        if not reading.intents or (reading.is_open and (pauses or unfinished_list)):
             return UNFINISHED
         whole = reading.listed and (self._closed or not turn.woke or not any(one.slots for one in reading.intents))
         return 0.0 if whole else MAY_GO_ON

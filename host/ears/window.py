@@ -14,7 +14,7 @@ from host.settings import Settings
 # All in seconds.
 BEFORE_THREE, AFTER_WORDS = 0.3, 0.3
 LONGEST_THREE = 0.9
-ON_THE_COUNT = 0.45  # speech that ends this soon after "three" may be only players counting along
+ON_THE_COUNT = 0.45  # after the host's "three", the players' own has ended by then
 WAIT_AFTER_COUNTING = 1.2
 LONGEST_ANSWER = 1.8  # what goes on for longer is laughter or talk
 SILENCE = 4.0
@@ -80,7 +80,7 @@ class AnswerWindow:
         if current:
             due = now >= max(current.began, self.count_ends, self._dismissed) + LONGEST_ANSWER
         elif heard:
-            due = heard[-1].ended > self.count_ends + ON_THE_COUNT or now >= self.count_ends + WAIT_AFTER_COUNTING
+            due = not self._keeps_time(heard[-1]) or now >= self.count_ends + WAIT_AFTER_COUNTING
         else:
             due = now >= self.count_ends + SILENCE
         if not due and now < self.count_ends + SILENCE + LONGEST_ANSWER:
@@ -90,8 +90,8 @@ class AnswerWindow:
     def _in_turn(self, now: float, current: Stretch | None) -> list[Stretch] | None:
         players = self._question.players
         words = [one for one in self._stretches if one.ended > max(self.count_ends + 0.2, self._dismissed)]
-        if len(words) > 1 and words[0].ended < self.count_ends + ON_THE_COUNT and words[0].began < self.opened + 0.2:
-            del words[0]  # it kept time with "three"
+        if len(words) > 1 and self._keeps_time(words[0]):
+            del words[0]
         last = words[-1].ended if words else self.count_ends
         waited = (
             now >= last + SILENCE + (LONGEST_ANSWER if current else 0) or now >= self.opened + players * SILENCE + 1
@@ -101,6 +101,10 @@ class AnswerWindow:
         if len(words) < 2:
             return [Stretch(self.opened - BEFORE_THREE, last + AFTER_WORDS if words else now)]
         return [Stretch(word.began - BEFORE_THREE, word.ended + AFTER_WORDS) for word in words[:players]]
+
+    def _keeps_time(self, stretch: Stretch) -> bool:
+        """Whether it may be only "three", from players who count along."""
+        return stretch.began < self.count_ends - 0.1 and stretch.ended < self.count_ends + ON_THE_COUNT
 
     def _channels(self, tape: Tape) -> list[int]:
         """The answering seats' own microphones, if the settings name them all and the device has them."""

@@ -1,0 +1,190 @@
+import numpy as np
+import pytest
+
+from audio.files import RATE
+from grammars.commands import understand
+from host.ears import Interrupt
+from host.messages import Heard
+from tests.audio.speakers import MAN, ROBOT, WOMAN, say, silence
+
+SUPERVISOR = "take the long blue piece and stand it on its end then put the small one across the top of it very gently"
+
+
+def mixed(background, voice, at):
+    sound = np.concatenate([background, silence(at + len(voice) / RATE)])[
+        : max(len(background), at * RATE + len(voice))
+    ]
+    sound[at * RATE : at * RATE + len(voice)] += voice
+    return sound
+
+
+@pytest.mark.parametrize("voice", [MAN, WOMAN, ROBOT])
+@pytest.mark.parametrize(
+    ("moment", "command"),
+    [
+        ("idle", "play Connec'Team with four players"),
+        ("phase_one", "the objectives are first, last and three cards"),
+        ("pile", "kitchen and job"),
+        ("building", "finished"),
+    ],
+)
+def test_a_command_follows_the_wake_word(table, moment, command, voice):
+    table.expect(moment)
+    table.play(1, say(f"Computer, {command}", voice), 1.5)
+    assert table.intents == understand(command, moment, woke=True) != []
+    assert table.findings[0] == Interrupt()
+    assert table.of(Heard)[0].began == pytest.approx(1, abs=0.25)
+
+
+@pytest.mark.parametrize(("pause", "texts"), [(0.4, ["undo"]), (2.5, ["", "undo"]), (8, [""])])
+def test_the_command_may_come_after_a_pause(table, pause, texts):
+    table.expect("pile")
+    table.play(0.5, say("computer"), pause, say("undo"), 1.5)
+    assert [heard.text.lower() for heard in table.of(Heard)] == texts
+
+
+def test_cards_read_slowly_are_one_pile(table):
+    table.expect("pile")
+    table.play(0.5, say("computer, animal"), 0.7, say("water"), 0.7, say("and yellow"), 1.5)
+    assert [intent.slots for intent in table.intents] == [{"cards": ("animal", "water", "yellow")}]
+
+
+def test_talk_that_follows_a_command_is_not_part_of_it(table):
+    table.expect("pile")
+    table.play(0.5, say("computer, kitchen and job"), 0.4, say(SUPERVISOR, WOMAN), 1.5)
+    assert [intent.slots for intent in table.intents] == [{"cards": ("kitchen", "job")}]
+
+
+def test_a_command_is_heard_while_the_supervisor_goes_on(table):
+    table.expect("building")
+    table.play(0.5, mixed(say(SUPERVISOR, WOMAN) * np.float32(0.7), say("computer, finished"), at=2), 1)
+    assert table.names == ["finished"]
+    assert table.of(Heard)[0].began == pytest.approx(2.5, abs=0.3)
+    assert table.times[-1] < 5.5
+
+
+@pytest.mark.parametrize(
+    ("moment", "talk"),
+    [
+        ("building", "finished?"),
+        ("building", "stop, done"),
+        ("building", "my computer is slow"),
+        ("building", "the computer finished"),
+        ("building", SUPERVISOR),
+        ("pile", "my computer is slow"),
+        ("pile", "kitchen and job"),
+        ("pile", "I like computer games and music"),
+        ("ready", "are you ready for this one"),
+        ("yes_no", "yesterday was nice"),
+        ("idle", "yes"),
+    ],
+)
+def test_table_talk_does_nothing(table, moment, talk):
+    table.expect(moment)
+    table.play(0.5, say(talk), 1.5, say(talk, WOMAN), 1.5)
+    assert table.of(Heard) == []
+
+
+@pytest.mark.parametrize(
+    ("moment", "reply", "name"),
+    [("yes_no", "yes", "yes"), ("yes_no", "no", "no"), ("number", "seven", "number"), ("ready", "ready", "ready")],
+)
+def test_a_fitting_reply_needs_no_wake_word_until_its_time_is_up(table, moment, reply, name):
+    table.expect(moment)
+    table.play(0.5, say(reply))
+    ended = table.now
+    table.play(1.5)
+    table.expect(moment, wake_word_needed=True)
+    table.play(0.1, say(reply), 1.5)
+    assert table.names == [name]
+    assert not table.of(Heard)[0].woke
+    assert table.times[0] < ended + 0.5
+
+
+def test_a_reply_from_before_the_question_does_not_count(table):
+    table.play(0.5, say("yes we did"), 0.1)
+    table.expect("yes_no")
+    table.play(1.5)
+    assert table.findings == []
+
+
+def test_free_speech_needs_no_wake_word(table):
+    table.expect("word", free_speech=True)
+    table.play(0.5, say("banana"), 1.5)
+    assert [intent.slots["word"].lower() for intent in table.intents] == ["banana"]
+
+
+def test_another_wake_word_leaves_the_default_only_for_the_reset(table):
+    table.set(wake_word="jarvis")
+    table.expect("pile")
+    table.play(
+        0.5, say("computer, undo"), 2, say("jarvis, what's the score"), 2, say("computer, reset the wake word"), 2
+    )
+    assert table.names == ["score", "reset_wake_word"]
+    assert len(table.of(Interrupt)) == 1
+
+
+@pytest.mark.parametrize(
+    ("moment", "line"),
+    [
+        ("building", "Computer, finished."),
+        ("building", "When it stands, say: computer, finished."),
+        ("pile", "Start with computer. Then kitchen and job."),
+        ("ready", "Say: ready."),
+        ("yes_no", "Yes, or no?"),
+        ("number", "Two. To four. Seven."),
+        ("word", "Banana."),
+    ],
+)
+def test_the_host_never_hears_itself_even_with_no_echo_cancelled(table, moment, line):
+    table.expect(moment, free_speech=moment == "word")
+    table.play(0.5)
+    table.host_says(line, say(line, WOMAN))
+    table.play(2)
+    assert table.findings == []
+
+
+def test_players_can_speak_over_the_host(table):
+    table.expect("yes_no")
+    table.play(0.5)
+    table.host_says("I could not make that out. Was it the same word?", np.concatenate([say("yes"), silence(2)]))
+    table.host_says("Say computer, then the cards.", np.concatenate([silence(1), say("computer, undo"), silence(1)]))
+    assert table.names == ["yes", "undo"]
+
+
+def test_a_player_may_repeat_the_host_s_last_word_at_once(table):
+    table.expect("ready")
+    table.play(0.5)
+    table.host_says("Now say ready.", say("Now say ready.", WOMAN) * np.float32(0.5))
+    table.play(0.25, say("ready"), 1.5)
+    assert table.names == ["ready"]
+
+
+def test_speech_in_progress_is_reported_and_settled_when_the_sound_ends(table):
+    table.expect("building")
+    table.play(1)
+    assert table.ears.speech_began is None
+    table.play(say("computer, finished"))
+    assert table.ears.speech_began == pytest.approx(1, abs=0.25)
+    table.findings += table.ears.flush(table.now)
+    assert table.names == ["finished"]
+    assert table.ears.speech_began is None
+
+
+def test_the_size_of_the_blocks_changes_nothing(table):
+    found = []
+    for block in (160, 1000, 40_000):
+        table.ears.reset()
+        table.now, table.findings = 0.0, []
+        table.play(0.5, say("computer, what can we play"), 1.5, block=block)
+        found.append(table.findings)
+    assert found[0] == found[1] == found[2] != []
+
+
+def test_it_goes_on_after_the_microphone_was_lost_in_mid_word(table):
+    table.expect("pile")
+    table.play(0.5, say("computer, kitchen and job")[:RATE])
+    table.now += 30
+    table.channels = [1.0, 0.5]
+    table.play(0.5, say("computer, undo"), 1.5)
+    assert table.names == ["undo"]
