@@ -138,7 +138,7 @@ class Ears:
         if early and early.began >= window.opened - BEFORE_THREE:
             early = None
         if self._talk.began is not None:
-            heard = self._talk.flush(early)
+            heard = None if early and not finished else self._talk.flush(early)
         elif early and (finished or self._tape.now - window.opened < FRAME / RATE):
             heard = self._talk.peek(early)
         else:

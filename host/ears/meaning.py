@@ -13,7 +13,7 @@ from grammars.commands import MOMENTS
 from grammars.data import load
 from host.ears.sense import PARTLY, STRANGE_WORD, Reading, Sense, plain
 from host.ears.vocabulary import Vocabulary, sound_of, sounding_like
-from host.ears.wake import Call
+from host.ears.wake import SOUND_IN_TALK, Call
 from host.messages import Listen
 
 # Fits, as in audio.recognisers.
@@ -25,7 +25,6 @@ SOFTENING = 12.0
 SOMETHING_ELSE = -2.0  # what nobody guessed
 
 # A command under other talk.
-SOUND_IN_TALK = 2.0  # what each phoneme that is found counts for; short words turn up in any talk
 IN_TALK_QUICK, IN_TALK_THOROUGH, IN_TALK_DOUBT = 0.8, 0.3, 0.4
 LONGEST_GAP = 1.0  # seconds after the wake word
 
@@ -48,11 +47,12 @@ class Interpreter:
         any_command = woke and not MOMENTS[listen.moment].closed
         expected = Expected(sense.listed, wake_word, (*listen.hints, *load("addressing")["hints"] * any_command))
         quick = [recogniser.listen(samples, expected) for recogniser in self._quick]
-        fits = _fits(quick, ["", *(text for opinion in quick for text in opinion.guesses)])
+        no_replies = ["", *load("addressing")["counting"] * (listen.waits_for == "answer")]
+        fits = _fits(quick, [*no_replies, *(text for opinion in quick for text in opinion.guesses)])
         if clear := _clear(sense, fits):
             return clear
-        short = len(samples) < ONE_WORD * RATE
-        if not woke and (fits[""] > CLEAR_FIT or (short and _best_a_word(fits) < NO_REPLY and not listen.free_speech)):
+        hopeless = len(samples) < ONE_WORD * RATE and _best_a_word(fits) < NO_REPLY and not listen.free_speech
+        if not woke and (hopeless or max(fits[text] for text in no_replies) > CLEAR_FIT):
             return Reading("")
 
         thorough = self._thorough.listen(samples, expected)

@@ -77,6 +77,8 @@ class Talk:
     def step(self, current: Stretch | None, finished: Stretch | None) -> Heard | None:
         if finished:
             self._read(finished)
+        elif current is None and self._turn and self._turn.due == math.inf:
+            self._read(Stretch(self._turn.began, self._tape.now))  # it ended in a sound too short to be reported
         turn, now = self._turn, self._tape.now
         if turn is None:
             return None
@@ -90,7 +92,7 @@ class Talk:
         if now - turn.began < self._longest(turn) and not (understood and now - current.began > LONGEST_AFTERTHOUGHT):
             return None
         if turn.woke and not understood:
-            turn.reading = self._interpret(turn, now, runs_on=True)
+            turn.reading, turn.ended = self._interpret(turn, now, runs_on=True), now
         return self._close()
 
     def flush(self, finished: Stretch | None) -> Heard | None:
@@ -125,7 +127,7 @@ class Talk:
             reading = self._pick_out(turn.call, stretch.ended + MARGIN)
         else:
             reading = self._interpret(turn, stretch.ended)
-        if turn.reading and turn.reading.intents and not (reading and reading.intents):
+        if turn.reading and turn.reading.likely and not (reading and reading.likely):
             turn.due = stretch.ended  # what followed was other talk
         elif reading:
             turn.due = stretch.ended + self._patience(reading, turn)
@@ -161,13 +163,11 @@ class Talk:
         after_host = self._own_voice.last_sound(stretch.ended)
         starts = [stretch.began] + [after_host] * (stretch.began + MARGIN < after_host < stretch.ended - MARGIN)
         for began in starts:
-            if not self._replies.began <= began < self._replies.ended or stretch.ended - began > self._longest(
-                _Turn(began)
-            ):
+            too_long = stretch.ended - began > self._longest(_Turn(began))
+            if too_long or not self._replies.began <= began < self._replies.ended:
                 continue
-            reading = self._interpreter.read(
-                self._tape.mono(began - MARGIN, stretch.ended + MARGIN), listen, woke=False
-            )
+            samples = self._tape.mono(began - MARGIN, stretch.ended + MARGIN)
+            reading = self._interpreter.read(samples, listen, woke=False)
             over_host = self._own_voice.overlaps(began, stretch.ended)
             if reading.likely and not (over_host and self._may_be_own(reading, began, stretch.ended, woke=False)):
                 return reading
@@ -199,4 +199,6 @@ class Talk:
             return reading.sure
         if reading.likely and not (reading.is_open and call and not call.opens):
             return True
+        if self._closed and reading.intents:
+            return False  # a far-fetched command is not worth disturbing a round
         return call.opens if call else bool(reading.text)  # just any words must be plainly addressed

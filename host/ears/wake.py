@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz, process
 
-from audio.files import Samples
-from audio.recognisers import Expected, Recogniser, Spot
+from audio.recognisers import Expected, Recogniser
 from audio.speech import Stretch
 from audio.tape import Tape
 from grammars.data import load
+from host.ears.vocabulary import sound_of
 
 # Seconds.
 WINDOW, HOP = 2.2, 0.5
@@ -19,10 +19,11 @@ ONSET = 0.08  # a word is spotted a little after it starts
 LEAD_IN = 0.2
 ROOM_FOR_A_GREETING, WORDS_BEFORE = 0.4, 1.1
 SHORT_STRETCH = 4.0
-# Fits, as in audio.recognisers.
-CERTAIN, POSSIBLE_IN_TALK, POSSIBLE = -3.0, -10.0, -16.0
+# Doubt: how far a fit, as in audio.recognisers, falls short of 0.
+CERTAIN, POSSIBLE_IN_TALK, POSSIBLE = 3.0, 10.0, 16.0
 BETTER = 2.0
-CONFIRMED = -9.0  # the judge's, plus half of the finder's
+SOUND_IN_TALK, ENOUGH_SOUNDS = 2.0, 8  # what each phoneme that is found counts for
+CONFIRMED = 9.0  # the judge's, plus half of the finder's
 
 
 @dataclass(frozen=True)
@@ -68,34 +69,39 @@ class WakeWatcher:
         samples = tape.mono(start, tape.now)
         for word in words:
             spot = recogniser.spot(samples, word)
-            if spot is None or spot.fit < POSSIBLE or start + spot.ended > tape.now - LEAD_IN:
-                continue  # if it is at the very end, the next window will have all of it
-            call = Call(word, start + spot.began - ONSET, start + spot.ended, opens=False, doubt=-spot.fit)
-            if self._doubted and call.began < self._doubted.ended and call.doubt > self._doubted.doubt - BETTER:
-                continue  # the same place as before, and heard no better
-            near_start = call.began < stretch.began + ROOM_FOR_A_GREETING
-            if spot.fit < CERTAIN:
-                self._doubted = call
-                if spot.fit < POSSIBLE_IN_TALK and not near_start:
-                    continue
-                if not self._confirms(tape.mono(call.began - ONSET, call.ended + 2 * LEAD_IN), word, spot):
-                    return call if spot.fit >= POSSIBLE_IN_TALK else None
-            self._settled = call.ended
-            before = self._word_before(tape, call, stretch)
-            if before not in load("addressing")["determiners"]:
-                opens = near_start if before is None else before in ("", *load("addressing")["greetings"])
-                return replace(call, opens=opens, doubt=0.0)
+            if spot and start + spot.ended <= tape.now - LEAD_IN:  # or else the next window will have all of it
+                call = Call(word, start + spot.began - ONSET, start + spot.ended, opens=False, doubt=-spot.fit)
+                if checked := self._check(tape, call, stretch):
+                    return checked
         return None
+
+    def _check(self, tape: Tape, call: Call, stretch: Stretch) -> Call | None:
+        """A place where the word seems to be, as a call, a doubtful one or none."""
+        near_start = call.began < stretch.began + ROOM_FOR_A_GREETING
+        shortness = SOUND_IN_TALK * max(ENOUGH_SOUNDS - len(sound_of(call.word)), 0)
+        in_talk = replace(call, doubt=call.doubt + shortness)  # a shorter word turns up in more talk
+        doubt = call.doubt if near_start else in_talk.doubt
+        if doubt > (POSSIBLE if near_start else POSSIBLE_IN_TALK):
+            return None
+        if self._doubted and call.began < self._doubted.ended and call.doubt > self._doubted.doubt - BETTER:
+            return None  # the same place as before, and heard no better
+        if in_talk.doubt > CERTAIN:
+            self._doubted = call
+            second = self._judge.spot(tape.mono(call.began - ONSET, call.ended + 2 * LEAD_IN), call.word)
+            if second is None or doubt / 2 - second.fit > CONFIRMED:
+                return in_talk if in_talk.doubt <= POSSIBLE_IN_TALK else None
+        self._settled = call.ended
+        before = self._word_before(tape, call, stretch)
+        if before in load("addressing")["determiners"]:
+            return None
+        opens = near_start if before is None else before in ("", *load("addressing")["greetings"])
+        return replace(call, opens=opens, doubt=0.0)
 
     def _word_before(self, tape: Tape, call: Call, stretch: Stretch) -> str | None:
         if call.began < stretch.began:
             return ""  # no room for one
         clip = tape.mono(max(stretch.began - LEAD_IN, call.began - WORDS_BEFORE), call.ended + 2 * LEAD_IN)
         return _word_before(call.word, self._judge.listen(clip, Expected(())).guesses[0])
-
-    def _confirms(self, samples: Samples, word: str, spot: Spot) -> bool:
-        second = self._judge.spot(samples, word)
-        return second is not None and second.fit + spot.fit / 2 >= CONFIRMED
 
 
 def _word_before(word: str, text: str) -> str | None:

@@ -25,7 +25,7 @@ def test_what_makes_more_sense_is_likelier(moment, likelier, than):
 @pytest.mark.parametrize(
     ("heard", "meant"),
     [
-        ("Scalient weather", "sky and weather"),
+        ("play connecting", "play connect team"),
         ("might, bird", "night, bird"),
         ("first, last in three", "first, last and three"),
     ],
