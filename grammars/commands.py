@@ -41,7 +41,8 @@ def understand(text: str, moment: str, *, woke: bool, names: Collection[str] = (
         return list(best.intents)
     if clauses := _whole_clauses(heard, moment):
         return clauses
-    return [] if MOMENTS[moment].closed else guess(heard, moment, best, asked or is_question(heard.words))
+    question = asked or any(is_question(clause.words) for clause in _clauses(heard))
+    return [] if MOMENTS[moment].closed else guess(heard, moment, best, question)
 
 
 def left_over(text: str, moment: str, *, woke: bool, names: Collection[str] = ()) -> int:

@@ -6,6 +6,7 @@ matter here (`key_word`).
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import dropwhile
 
 from grammars.data import load
 from grammars.grammar import COMMANDS
@@ -26,19 +27,20 @@ class Touch:
     covered: frozenset[int] = frozenset()  # the places of those words
 
 
-def opening(words: tuple[str, ...]) -> str:
-    return next((word for word in words if word not in word_list("openers")), "")
+def _without_openers(words: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dropwhile(word_list("openers").__contains__, words))
 
 
 def is_question(words: tuple[str, ...]) -> bool:
-    return opening(words) in word_list("question_starts") or not word_list("question_words").isdisjoint(words)
+    asks = not word_list("question_starts").isdisjoint(_without_openers(words)[:1])
+    return asks or not word_list("question_words").isdisjoint(words)
 
 
 def inquires(words: tuple[str, ...]) -> bool:
     """It asks for information, where "can we...", "do it..." and "how about..." may ask for something to be done."""
-    said = " ".join(words)
-    suggests = any(" ".join(words_of(start)) in said for start in load("spelling")["lists"]["suggestions"])
-    return opening(words) in word_list("inquiries") and not suggests and len(words) > 2
+    said = _without_openers(words)
+    suggests = any(said[: len(start)] == start for start in map(words_of, load("spelling")["lists"]["suggestions"]))
+    return len(said) > 2 and said[0] in word_list("inquiries") and not suggests
 
 
 def commands_touched(heard: Utterance) -> list[Touch]:

@@ -33,8 +33,8 @@ class Journal:
     def peek(self) -> tuple[Memory, Sitting | None]:
         """Read what can be read, and write nothing."""
         self._damaged = []
-        self._memory = self._read_memory()
-        self._sitting = self._read_game()
+        self._memory = self._read(Memory, self._memory_file)[0] or Memory()
+        self._sitting, self._lines = self._read(Sitting, self._game_file)
         return self._memory, self._sitting
 
     @property
@@ -50,6 +50,8 @@ class Journal:
             self._damaged.pop()
             if path == self._game_file:
                 self._sitting = None
+            else:
+                self._memory = Memory()
         # The memory first: when a new game replaces the journal, the last game's record is already safe.
         if memory != self._memory:
             replace_file(self._memory_file, _encode(memory))
@@ -76,38 +78,22 @@ class Journal:
             self._lines = 1
         self._sitting = sitting
 
-    def _read(self, path: Path) -> bytes | None:
+    def _read(self, kind: type[T], path: Path) -> tuple[T | None, int]:
+        """The last sound line, and the number of lines if another can safely follow them."""
         try:
-            return path.read_bytes()
+            *whole, torn = path.read_bytes().split(b"\n")
         except (FileNotFoundError, NotADirectoryError):
-            return None
+            return None, 0
         except OSError:
-            self._damaged.append(path)
-            return None
-
-    def _read_memory(self) -> Memory:
-        content = self._read(self._memory_file)
-        memory = Memory() if content is None else _decode(Memory, content)
-        if memory is None:
-            self._damaged.append(self._memory_file)
-        return memory or Memory()
-
-    def _read_game(self) -> Sitting | None:
-        content = self._read(self._game_file)
-        if content is None:
-            return None
-        *whole, torn = content.split(b"\n")
-        whole = [text for text in whole if text.strip()]
-        self._lines = 0 if torn else len(whole)
-        if torn and (sitting := _decode(Sitting, torn)):
-            return sitting
-        for skipped, text in enumerate(reversed(whole)):
-            if sitting := _decode(Sitting, text):
-                if skipped:
-                    self._damaged.append(self._game_file)
-                return sitting
-        self._damaged.append(self._game_file)
-        return None
+            whole, torn = [], b""
+        lines = [text for text in (*whole, torn) if text.strip()]
+        for passed_over, text in enumerate(reversed(lines)):
+            if found := _decode(kind, text):
+                if passed_over > bool(torn):
+                    self._damaged.append(path)
+                return found, 0 if torn else len(lines)
+        self._damaged.append(path)
+        return None, 0
 
 
 def _encode(value: Memory | Sitting) -> bytes:

@@ -96,6 +96,13 @@ def test_a_damaged_save_is_set_aside_and_never_overwritten(table, name, content)
     assert later(TWO_TURNS).verdicts and "damaged" not in later.restarted().greeting.said
 
 
+def test_half_a_line_after_the_records_loses_none_of_them(table):
+    table(f"{FINISHED}; {TEAM3}")
+    records = table.folder / "records.json"
+    records.write_bytes(records.read_bytes() + b'{"format":1,"tab')
+    assert "best score is six" in table.restarted()("what's our best score").said
+
+
 def test_an_impossible_last_line_falls_back_on_the_one_before(table):
     table(TWO_TURNS)
     journal = table.folder / "game.jsonl"

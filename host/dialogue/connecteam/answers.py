@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.connecteam import moves
-from engine.connecteam.game import Pile
+from engine.connecteam.game import Pile, Verdict
 from engine.connecteam.tally import helpers, tally
 from engine.table import require
 from grammars.commands import Intent
@@ -104,10 +104,9 @@ def _against_host(scene: Scene, ruling: Ruling) -> None:
         scene.ask(_SAME_WORD, "no_box.same_as_mine", about=Ruling("unsure"), word=own)
         return
     both = rule_on_words([ruling.words[0], own], replace(question(scene), players=2))
-    matched = both.verdict in ("match", "foul")  # the host's own word is legal, so the same word is too
-    verdicts.give(
-        scene, Call("match" if matched else "miss", (ruling.words[0], own), line=f"partner_{matched}".lower())
-    )
+    # The host's own word is legal, so the same word cannot be a foul.
+    verdict: Verdict = "match" if both.verdict in ("match", "foul") else "miss"
+    verdicts.give(scene, Call(verdict, (ruling.words[0], own), line=f"partner_{verdict}"))
 
 
 def _ask_the_table(scene: Scene, ruling: Ruling) -> None:

@@ -5,7 +5,15 @@ from collections.abc import Mapping, Sequence
 
 from engine.connecteam.game import Game
 from engine.connecteam.tally import Needs, can_be_won, needs, result, tally
-from engine.connecteam.variants import DRAW_PILE, HAND_SIZES, MISSION_NAMES, Objective, has_help_cards, level
+from engine.connecteam.variants import (
+    DRAW_PILE,
+    HAND_SIZES,
+    MISSION_NAMES,
+    MOST_PILES,
+    Objective,
+    has_help_cards,
+    level,
+)
 from engine.table import require
 from grammars.commands import Intent
 from grammars.lines import line
@@ -108,7 +116,7 @@ def _piles_wanted(scene: Scene) -> None:
     )
     if "three_cards" in game.objectives and not (goal and goal.counts(3)):
         wanted.append(line("connecteam.want_large", n=1))
-    if (least := game.rules.score_needed - game.rules.objectives) > (goal.count if goal else 3):
+    if (least := game.rules.score_needed - game.rules.objectives) >= MOST_PILES // 2:  # fewer go without saying
         wanted.append(line("connecteam.want_total", n=least))
     if wanted:
         scene.say("connecteam.want", piles=wanted)

@@ -177,7 +177,8 @@ def _ended(scene: Scene, game: Game) -> None:
     else:
         scene.say("team3.failures", losses=game.failures, loses_at=game.loses_at)
     standing.call_roles(scene)
-    scene.cue = True
+    scene.say("team3.prepare_again")
+    scene.cue = False
 
 
 def _not_building_on(scene: Scene, _: Intent, __: None) -> None:

@@ -1,13 +1,11 @@
 """Whatever is said, in whatever order, the host neither crashes nor gets stuck."""
 
 import random
-import re
 import tomllib
 from pathlib import Path
 
 import pytest
 
-from grammars.lines import entry
 from host.journal import Journal
 from host.messages import Answered, Foul, Heard, Ruling, Trouble
 from tests.host.typed_table import Table
@@ -111,12 +109,3 @@ def play_at_random(folder, seed):
 @pytest.mark.parametrize("seed", range(2 * len(STARTS)))
 def test_random_talk_never_leads_to_a_dead_end(tmp_path, seed):
     play_at_random(tmp_path, seed)
-
-
-def test_every_refusal_has_its_words():
-    root = Path(__file__).parents[3]
-    source = "".join(
-        path.read_text() for folder in ("engine", "host/dialogue") for path in (root / folder).rglob("*.py")
-    )
-    reasons = set(re.findall(r'(?:require\(.*, |IllegalMove\()"([a-z_]+)"[,)]', source))
-    assert len(reasons) > 40 and reasons <= entry("refusal").keys()

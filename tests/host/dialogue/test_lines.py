@@ -1,0 +1,52 @@
+"""The dialogue and the language's data files name each other by key, which no type checker follows."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from grammars.data import load
+from grammars.grammar import COMMANDS, MOMENTS
+from grammars.lines import duration, entry, fill
+from host.dialogue import routes
+from tests.host.typed_table import CONNECTEAM, TEAM3
+
+ROOT = Path(__file__).parents[3]
+SOURCE = "".join(path.read_text() for folder in ("engine", "host/dialogue") for path in (ROOT / folder).rglob("*.py"))
+
+
+def test_every_line_that_the_dialogue_names_exists():
+    keys = set(re.findall(rf'"((?:{"|".join(load("lines"))})\.[a-z_0-9.]+)"', SOURCE))
+    assert len(keys) > 100 and all(entry(key) is not None for key in keys)
+
+
+def test_every_refusal_has_its_words():
+    reasons = set(re.findall(r'(?:require\(.*, |IllegalMove\()"([a-z_]+)"[,)]', SOURCE))
+    assert len(reasons) > 40 and reasons <= entry("refusal").keys()
+
+
+def test_every_intent_has_a_handler_or_answers_a_question():
+    handled = {*routes.ANY_GAME, *routes.CONNECTEAM, *routes.TEAM3, *routes.LESSON, *routes.PLANNING}
+    assert COMMANDS.keys() - handled == {"player", "team", "word"}
+    assert handled <= COMMANDS.keys()
+    assert all({*moment.bare, *moment.expected, *moment.possible} <= COMMANDS.keys() for moment in MOMENTS.values())
+
+
+@pytest.mark.parametrize(("game", "start"), [("connecteam", CONNECTEAM), ("team3", TEAM3)])
+def test_every_rule_can_be_asked_about(table, game, start):
+    table(start)
+    before = table.game
+    unanswered = []
+    for topic, questions in load("examples")["rules"][game].items():
+        opening = load("rules")[game][topic]["answer"].split("{")[0]
+        replies = [table(f"{question}?").said for question in questions.split("|")]
+        if not any(reply.startswith(opening) and "don't know" not in reply for reply in replies):
+            unanswered.append(topic)
+    assert unanswered == [] and table.game == before
+
+
+def test_fields_are_spoken_as_words():
+    assert fill("{n:match/matches}, {m:point}: {cards:or}", n=21, m=1, cards=("a", "b", "c")) == (
+        "twenty one matches, one point: a, b or c"
+    )
+    assert [duration(seconds) for seconds in (0.2, 60, 61.4)] == ["one second", "one minute", "one minute one"]
