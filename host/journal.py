@@ -81,11 +81,12 @@ class Journal:
     def _read(self, kind: type[T], path: Path) -> tuple[T | None, int]:
         """The last sound line, and the number of lines if another can safely follow them."""
         try:
-            *whole, torn = path.read_bytes().split(b"\n")
+            content = path.read_bytes()
         except (FileNotFoundError, NotADirectoryError):
             return None, 0
         except OSError:
-            whole, torn = [], b""
+            content = b""
+        *whole, torn = content.split(b"\n")
         lines = [text for text in (*whole, torn) if text.strip()]
         for passed_over, text in enumerate(reversed(lines)):
             if found := _decode(kind, text):

@@ -7,8 +7,7 @@ from engine.connecteam.game import Cards, Dealing, Game, Pile
 from engine.connecteam.variants import MOST_PILES
 from engine.table import IllegalMove, require
 from grammars.commands import Intent
-from grammars.deck import deal, suggest
-from grammars.deck.answers import obvious_answers
+from grammars.deck import deal, obvious_answers, suggest
 from host.dialogue.connecteam import piles
 from host.dialogue.scene import Scene
 from host.dialogue.state import Query
