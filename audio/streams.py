@@ -110,21 +110,26 @@ class Output(_Stream):
         self._pull = pull
         self._ready = np.zeros(0, np.float32)
         self._history = np.zeros(8 * RATE, np.float32)  # a ring
+        self._silent_since = 0
         super().__init__(devices, "speaker", name)
 
     def played(self, first: int, frames: int) -> Samples:
         """Frames that were handed to the device; silence for those that have not been, or were long ago."""
+        if first >= self._silent_since:
+            return np.zeros(frames, np.float32)
         wanted = np.arange(first, first + frames)
         known = (wanted >= max(self.frames - len(self._history), 0)) & (wanted < self.frames)
         return np.asarray(self._history.take(wanted, mode="wrap") * known, np.float32)
 
     def _call(self, samples: Samples, frames: int, _times: object, _status: Any) -> None:
         while len(self._ready) < frames:
-            block = self._pull(BLOCK)
+            block = self._pull(DELIVERY)
             at = self.frames % len(self._history)
-            self._history[at : at + BLOCK] = block
-            self._ready = np.concatenate([self._ready, self.convert(block + _HISS[at % RATE :][:BLOCK])])
-            self.passed(BLOCK)
+            self._history[at : at + DELIVERY] = block
+            self._ready = np.concatenate([self._ready, self.convert(block + _HISS[at % RATE :][:DELIVERY])])
+            if block.any():
+                self._silent_since = self.frames + DELIVERY
+            self.passed(DELIVERY)
         samples[:] = self._ready[:frames, None]
         self._ready = self._ready[frames:]
 
@@ -149,20 +154,21 @@ class _Batcher:
     PROMPT = 40  # deliveries sent one by one after any sound
 
     def __init__(self) -> None:
-        self._peaks: deque[float] = deque(maxlen=100)
+        self._peaks: deque[float] = deque(maxlen=50)
         self._prompt_for = 0
         self._batch: list[Captured] = []
 
-    def add(self, captured: Captured) -> list[Captured]:
+    def add(self, captured: Captured) -> Captured | None:
         """What is to be sent now."""
         self._peaks.append(peak := float(np.abs(captured.heard).max()))
         sounding = peak > 2.5 * min(self._peaks) or captured.played.any()
         self._prompt_for = self.PROMPT if sounding else self._prompt_for - 1
         self._batch.append(captured)
         if self._prompt_for <= 0 and len(self._batch) < self.MOST:
-            return []
+            return None
         batch, self._batch = self._batch, []
-        return batch
+        heard, played = np.concatenate([one.heard for one in batch]), np.concatenate([one.played for one in batch])
+        return Captured(heard, played, captured.ended, captured.overflows)
 
 
 def _relay(microphone: Input, speaker: Output, parent: Parent) -> NoReturn:
@@ -181,7 +187,7 @@ def _relay(microphone: Input, speaker: Output, parent: Parent) -> NoReturn:
             played = speaker.played(sent + shift, DELIVERY)
             sent += DELIVERY
             ended = max(microphone.start + sent / RATE, ended + 0.001)
-            for captured in batcher.add(Captured(waiting[:DELIVERY], played, ended, microphone.overflows)):
+            if captured := batcher.add(Captured(waiting[:DELIVERY], played, ended, microphone.overflows)):
                 parent.send(captured)
             waiting = waiting[DELIVERY:]
     os._exit(1)  # closing a frozen stream would hang

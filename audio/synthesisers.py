@@ -30,6 +30,7 @@ class Pyttsx3:
 
         self._busy = _espeak.IsPlaying
         self._engine = pyttsx3.init("espeak")
+        self._engine.proxy.setBusy(False)  # from now on, commands are carried out as they are given
         self._engine.setProperty("voice", voice)
         self._finished = threading.Event()
         self._engine.connect("finished-utterance", lambda **_: self._finished.set())
@@ -42,17 +43,20 @@ class Pyttsx3:
         os.lseek(self._file, 0, os.SEEK_SET)
         self._finished.clear()
         self._engine.setProperty("rate", round(self.WORDS_A_MINUTE * pace))
+        # espeak works on a thread. Finding it busy, pyttsx3 would cancel the rate just set, or the sentence itself.
+        while self._busy():
+            time.sleep(0.001)
         self._engine.save_to_file(text, self._path)
         self._engine.runAndWait()
         self._finished.wait()  # runAndWait can return before the file is written
-        while self._busy():  # and it cancels the next sentence if espeak has not yet come to rest
-            time.sleep(0.001)
         os.lseek(self._file, 0, os.SEEK_SET)
         with wave.open(self._path) as sound:
             return sound.readframes(sound.getnframes()), sound.getframerate()
 
 
 class Piper:
+    BRISKNESS = 0.92  # the voice was recorded reading books
+
     def __init__(self, model: str) -> None:
         import onnxruntime
         from piper import PiperConfig, PiperVoice
@@ -72,7 +76,7 @@ class Piper:
         from piper import SynthesisConfig
 
         # With no noise in the durations a sentence always takes the same time, whatever was said before it.
-        style = SynthesisConfig(length_scale=1 / pace, noise_w_scale=0.0)
+        style = SynthesisConfig(length_scale=self.BRISKNESS / pace, noise_w_scale=0.0)
         chunks = self._voice.synthesize(text, style)
         return b"".join(chunk.audio_int16_bytes for chunk in chunks), self._voice.config.sample_rate
 

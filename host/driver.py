@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import islice
 from typing import Protocol
 
 from audio.memory import give_back_memory
@@ -14,6 +15,7 @@ from host.transcript import Transcript
 
 HOLD_SECONDS = 2.0  # how long the host waits, after the wake word, for someone to go on
 LONGEST_HOLD = 8.0  # even if the table never stops talking
+PIECES_AHEAD = 8  # few enough that the voice's cache still has the first when its turn comes
 
 
 class Listener(Protocol):
@@ -93,7 +95,7 @@ class Driver:
     def worth_rendering(self) -> list[str]:
         """What waits to be said, then what may be said soon."""
         likely = [piece for text in self._session.upcoming() for piece in spoken_pieces(text)]
-        return list(dict.fromkeys([*self._speaker.unspoken(), *likely]))
+        return list(dict.fromkeys([*islice(self._speaker.unspoken(), PIECES_AHEAD), *likely]))
 
     def _speak(self, now: float) -> None:
         for notice in self._speaker.advance(now):

@@ -16,10 +16,11 @@ from audio.files import RATE
 from audio.models import ModelError
 from audio.voices import ESPEAK, Voice, VoiceError, choose_engines
 from grammars.deck import DeckError
+from grammars.lines import line
 from host.bug_report import BugReport
 from host.driver import Driver
 from host.ears import Ears
-from host.messages import Started, Trouble
+from host.messages import Say, Started, Trouble
 from host.service import CannotStartError, notify
 from host.session import Session
 from host.settings import Settings, SettingsError
@@ -55,7 +56,7 @@ def play_live(
             ears = Ears(models_dir, settings)
         except (SettingsError, DeckError, ModelError) as error:
             if not sys.stderr.isatty():  # nobody is there to read the message
-                _announce(next(line for kind, line in CANNOT_START.items() if isinstance(error, kind)), settings)
+                _announce(next(text for kind, text in CANNOT_START.items() if isinstance(error, kind)), settings)
             raise CannotStartError(error) from error
         voice.render("One.", settings.speech_rate)  # waits for the voice to load, and shows that it works
         card = stack.enter_context(closing(Card(request_for(settings))))
@@ -79,11 +80,12 @@ class LiveHost:
         self._inbox: queue.SimpleQueue[News] = queue.SimpleQueue()
         self._listening = Listening(card, ears, self._epoch, self._inbox.put, report.keep if report else None)
         self._rendering = Rendering(voice, self._inbox.put)
-        self._driver = Driver(session, self._listening, Speaker(voice.cached, card, session.settings), transcript)
+        self._speaker = Speaker(voice.cached, card, session.settings)
+        self._driver = Driver(session, self._listening, self._speaker, transcript)
         self._driver.shows_heard = bool(report) or sys.stdout.isatty()  # a log must not collect what people say
         self._devices: Opened | Lost | None = None
         self._wanted: tuple[list[str], float] = ([], 0.0)
-        self._stopping = False
+        self._started = self._stopping = False
 
     @property
     def _now(self) -> float:
@@ -149,20 +151,25 @@ class LiveHost:
             status = f"Waiting for sound. {devices.reason}"
         log.info("%s", status)
         notify(f"STATUS={status}")
-        if before is None:
+        lost = isinstance(devices, Lost)
+        if self._started:
+            if lost != isinstance(before, Lost):
+                self._driver.tell(Trouble("device_lost" if lost else "device_back"), self._now)
+        elif not lost:  # only now can a greeting, or the offer of a saved game, be heard and answered
+            self._started = True
             self._driver.tell(Started(), self._now)
-        if isinstance(devices, Lost) != isinstance(before, Lost):
-            self._driver.tell(Trouble("device_lost" if isinstance(devices, Lost) else "device_back"), self._now)
+        elif isinstance(devices, Lost) and devices.can_speak:
+            self._speaker.add(Say(line("trouble.device_lost")), self._now)
 
 
-def _announce(line: str, settings: Settings) -> None:
+def _announce(text: str, settings: Settings) -> None:
     """Say why the host cannot start, if there is anything to say it with."""
     with (
         suppress(VoiceError, DeviceError),
         closing(Voice([ESPEAK])) as voice,
         closing(Card(request_for(settings))) as card,
     ):
-        samples = voice.render(f"{line} Please run table host doctor.")
+        samples = voice.render(f"{text} Please run table host doctor.")
         devices = card.read()
         if isinstance(devices, Opened) or (isinstance(devices, Lost) and devices.can_speak):
             card.play(samples * settings.gain)

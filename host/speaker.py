@@ -13,7 +13,7 @@ from audio.voices import pieces
 from host.messages import Count, Listen, Play, Say
 from host.settings import Settings
 
-PAUSE_AFTER_SENTENCE, PAUSE_AFTER_CLAUSE, PAUSE_AFTER_SOUND = 0.22, 0.1, 0.02
+PAUSE_AFTER_SENTENCE, PAUSE_AFTER_CLAUSE, PAUSE_AFTER_SOUND = 0.2, 0.1, 0.02
 RESPELLINGS = (
     (r"\bConnec['\u2019]?Team\b", "Connect Team"),
     (r"\bTEAM3VS3\b", "Team Three versus Three"),

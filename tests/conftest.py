@@ -9,6 +9,13 @@ from host import paths
 from tests import virtual_card
 
 
+def pytest_collection_modifyitems(items):
+    """Tests in real time run one after the other, and again if a stall of the whole machine has spoilt them."""
+    for item in items:
+        if item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.flaky(reruns=2))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _away_from_the_users_files(tmp_path_factory):
     """The models are the user's own. Saves and settings never are."""

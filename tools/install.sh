@@ -1,6 +1,7 @@
-# Shared by ./play, ./test and .ci/run, which source it from the top of the checkout. Each step is skipped once done.
+# Shared by ./play, ./test, ./benchmark and .ci/run, which source it from the top of the checkout. Each step is skipped once done.
 
-PLAY_PACKAGES=(python3 python3-venv ca-certificates libportaudio2 libasound2-plugins espeak-ng libatomic1)
+PLAY_PACKAGES=(python3 python3-venv ca-certificates libportaudio2 libasound2-plugins espeak-ng libatomic1
+    fontconfig fonts-dejavu-core)
 TEST_PACKAGES=(pulseaudio pulseaudio-utils flite poppler-utils systemd)
 
 note() { printf '%s\n' "$*" >&2; }
@@ -37,7 +38,7 @@ install_project() {
             fail "tablehost needs Python 3.11 or later, as in Debian 12 and Raspberry Pi OS Bookworm."
         python3 -m venv --clear .venv
     fi
-    if [[ $(cat "$stamp" 2>/dev/null) != "$wanted" ]]; then
+    if ! grep -qsxF "$wanted" "$stamp"*; then  # "piper,test" has all that "piper" has
         note "Installing tablehost and its libraries into $PWD/.venv (a few minutes, the first time)"
         .venv/bin/pip install --quiet --prefer-binary --editable ".[$extras]" >&2 </dev/null ||
             fail "The libraries could not be installed. Check the network and the free space, then run this again."

@@ -12,6 +12,7 @@ import numpy as np
 
 from audio.card import survey
 from audio.devices import DeviceError
+from audio.echo import BLOCK
 from audio.files import RATE, Samples, SoundWriter, resample
 from audio.streams import Output, list_devices
 from audio.voices import Voice, choose_engines
@@ -141,10 +142,9 @@ class _Show:
             return SoundWriter(self._out)
 
     def _pull(self, frames: int) -> Samples:
-        if not self._waiting:
-            return np.zeros(frames, np.float32)
-        self._played += frames
-        return self._waiting.popleft()
+        blocks = [self._waiting.popleft() for _ in range(min(frames // BLOCK, len(self._waiting)))]
+        self._played += BLOCK * len(blocks)
+        return np.concatenate([*blocks, np.zeros(frames - BLOCK * len(blocks), np.float32)])
 
     def _catch_up(self, ahead: float) -> None:
         while True:

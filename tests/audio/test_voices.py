@@ -47,10 +47,14 @@ def test_users_text_stays_text(text, plain):
     assert speakable(text) == plain
 
 
-def test_pyttsx3_drops_no_sentence():
+def test_pyttsx3_drops_no_sentence_and_no_change_of_pace():
+    lengths = []
     with closing(Voice([ESPEAK])) as voice:
-        seconds = [len(voice.render(f"Sentence number {number}.")) / RATE for number in range(100)]
-    assert min(seconds) > 0.8
+        for number in range(120):
+            lengths.append(len(voice.render("The same sentence each time." + " " * number, pace=1 + number % 2 / 2)))
+            sum(range(500_000))  # espeak's thread loses races only beside other work
+    assert lengths == pytest.approx(lengths[:2] * 60, rel=0.03)
+    assert lengths[0] > 1.3 * lengths[1] > RATE
 
 
 @pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP], ids=["crash", "hang"])

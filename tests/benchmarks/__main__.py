@@ -4,10 +4,11 @@ import argparse
 import os
 import platform
 
-from tests.benchmarks import appliance
+from tests.benchmarks import appliance, referee
 
 BENCHMARKS = {
     "replies": appliance.replies,
+    "verdict": referee.verdict,
     "listening": appliance.listening,
     "punctuality": appliance.punctuality,
     "recovery": appliance.recovery,
@@ -16,7 +17,7 @@ BENCHMARKS = {
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    parser = argparse.ArgumentParser(prog="./benchmark", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
     parser.add_argument("--core", type=int, default=max(os.sched_getaffinity(0)), help="the core that the host gets")
     parser.add_argument("--turns", type=int, default=8, help="Connec'Team turns for `replies`, up to 12 (default 8)")

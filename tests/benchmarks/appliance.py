@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -121,10 +122,12 @@ def listening(options):
         family.start("play Team Three with three players and one star")
         family.start_round()
         pid = family.table.process.pid
-        family.table.sound(hiss(8))  # rendering ahead is not listening
-        for name, sound in (("a quiet room", hiss(30)), ("constant talk", talk(60))):
+        for name, sound in (("a quiet room", hiss(38)), ("constant talk", talk(68))):
+            room = threading.Thread(target=family.table.sound, args=(sound,))
+            room.start()
+            time.sleep(8)  # for rendering ahead to end, and the host to learn the room's level
             used, began = processes.cpu_seconds(pid), time.monotonic()
-            family.table.sound(sound)
+            room.join()
             yield f"{name}: {(processes.cpu_seconds(pid) - used) / (time.monotonic() - began):.1%} of a core"
         yield memory(pid)
 

@@ -52,9 +52,9 @@ def test_a_text_is_reported_once_and_the_listening_starts_as_it_ends():
         (0, Reached(say)),
         (0, Speaking("Apple!")),
         (0.5, Speaking(None)),
-        (0.72, Speaking("One point.")),
-        (1.22, Speaking(None)),
-        (1.22, Reached(READY)),
+        (0.7, Speaking("One point.")),
+        (1.2, Speaking(None)),
+        (1.2, Reached(READY)),
     ]
 
 
@@ -95,14 +95,14 @@ def test_a_held_sentence_is_said_again_from_its_start():
     assert stage.until(4) == [(1, Speaking(None))]
     stage.speaker.held = False
     notices = stage.until(9)
-    assert (speech(notices), reached(notices)) == ([(4, "Second."), (4.72, "Third.")], [])
+    assert (speech(notices), reached(notices)) == ([(4, "Second."), (4.7, "Third.")], [])
 
 
 def test_a_time_call_starts_at_once_and_the_sentence_follows_it():
     stage = Stage(Say("First. Second."))
     stage.until(0.3)
     stage.add(Say("One minute.", urgent=True))
-    assert speech(stage.until(9)) == [(0.3, "One minute."), (1.02, "First."), (1.74, "Second.")]
+    assert speech(stage.until(9)) == [(0.3, "One minute."), (1.0, "First."), (1.7, "Second.")]
 
 
 def test_a_time_call_is_not_held():
@@ -117,7 +117,7 @@ def test_a_tick_sounds_over_speech_without_stopping_it():
     stage.until(0.3)
     stage.add(Play("tick", urgent=True))
     notices = stage.until(9)
-    assert (reached(notices), speech(notices)) == ([(0.3, Play("tick", urgent=True))], [(0.72, "Second.")])
+    assert (reached(notices), speech(notices)) == ([(0.3, Play("tick", urgent=True))], [(0.7, "Second.")])
 
 
 def test_the_volume_applies_to_the_next_piece():

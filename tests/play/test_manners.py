@@ -1,5 +1,8 @@
 """How the driver speaks: when, for how long, and what stops it."""
 
+import gc
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -8,6 +11,7 @@ from audio.sounds import BEAT
 from tests.audio.speakers import say
 
 LONG_REQUEST = "Computer, play mission six with three players."
+FIRST_TURNS = [("sky and weather", ("cloud", "cloud")), ("pet and fur", ("cat", "dog"))]  # these get explanations
 
 
 def start_talking(family):
@@ -111,21 +115,39 @@ def test_a_finish_that_began_in_time_counts_though_the_chime_sounds(simulated):
 
 
 @pytest.mark.parametrize("voice", ["pyttsx3", "auto"])
-@pytest.mark.parametrize("game", ["Connect Team with four players", "Team Three with three players and one star"])
+@pytest.mark.parametrize("game", ["Connect Team with four players", "Team Three with three players and two stars"])
 def test_the_host_is_brief(simulated, voice, game):
     family = simulated(voice=voice)
     family.hear_out(0, 1)
-    began = family.table.host.now
+    marks = [family.table.host.now]
     family.start(f"play {game}")
     if family.awaited == "piles":
         family.insist("we have nine piles", lambda: family.awaited == "pile")
-    assert family.tapes.speech_between(began, family.table.host.now) < 45, family.story()
-    for cards, words in (
-        ("sky and weather", ("cloud",) * 2),
-        ("pet and fur", ("cat", "dog")),
-        ("fruit and red", ("apple",) * 2),
-    ):
-        began, replies = family.table.host.now, len(family.said)
-        family.play_round() if "Three" in game else family.play_turn(cards, words)
-    asked = len(family.said) - replies > 3  # a question or a repeat is no ordinary turn, but must not be a long one
-    assert family.tapes.speech_between(began, family.table.host.now) < (15 if asked else 10), family.story()
+    for cards, words in [*FIRST_TURNS, ("fruit and yellow", ("banana", "banana")), ("farm and pink", ("pig", "goat"))]:
+        marks.append(family.table.host.now)
+        if "Three" in game:
+            family.play_round(building=len(marks))  # no records to announce
+        else:
+            family.play_turn(cards, words)
+    before, *turns = map(family.tapes.speech_between, marks, [*marks[1:], family.table.host.now])
+    print(f"{game}, {voice}: {before:.1f} s before the first turn; turns of {np.round(turns, 1)} s")
+    assert before < 45, family.story()
+    assert np.mean(turns[len(FIRST_TURNS) :]) < 10, family.story()
+
+
+def test_nothing_piles_up_in_memory_while_it_listens(simulated):
+    family = simulated(round_seconds=900, explanations="brief")
+    family.start("play mind merge")
+    family.start_round()
+    talk, sizes = say("Put the red one on top, no, turn it round, and then the long one goes underneath."), []
+    tracemalloc.start()
+    for _ in range(4):
+        for _ in range(4):
+            family.table.sound(talk)
+            family.table.wait(5)
+        family.tapes.heard.clear()
+        family.tapes.played.clear()
+        gc.collect()
+        sizes.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert sizes[-1] - sizes[1] < 200_000, "four seconds of sound would take more"
