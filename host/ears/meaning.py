@@ -9,7 +9,6 @@ import numpy as np
 
 from audio.files import RATE, Samples
 from audio.recognisers import Expected, Opinion, Recogniser
-from grammars.commands import MOMENTS
 from grammars.data import load
 from host.ears.sense import PARTLY, STRANGE_WORD, Reading, Sense, plain
 from host.ears.vocabulary import Vocabulary, sound_of, sounding_like
@@ -22,7 +21,7 @@ NO_REPLY, ONE_WORD = -12.0, 1.4  # in a clip under so many seconds, they rule ou
 OUT_OF_THE_RUNNING = 8.0  # behind their best guess
 QUICK_WEIGHT, THOROUGH_WEIGHT = 0.5, 0.7  # both are surer than they should be
 SOFTENING = 12.0
-SOMETHING_ELSE = -2.0  # what nobody guessed
+SOMETHING_ELSE, NOISE = -2.0, 4.0  # to set beside the priors of sense.py: what nobody guessed, and no words at all
 
 # A command under other talk.
 IN_TALK_QUICK, IN_TALK_THOROUGH, IN_TALK_DOUBT = 0.8, 0.3, 0.4
@@ -44,34 +43,24 @@ class Interpreter:
     ) -> Reading:
         """`wake_word` is given where the clip opens with it, and `runs_on` where other talk may follow the command."""
         sense = Sense(listen, self._vocabulary, woke=woke)
-        any_command = woke and not MOMENTS[listen.moment].closed
-        expected = Expected(sense.listed, wake_word, (*listen.hints, *load("addressing")["hints"] * any_command))
+        expected = Expected(sense.listed, wake_word, sense.hints)
         quick = [recogniser.listen(samples, expected) for recogniser in self._quick]
         no_replies = ["", *load("addressing")["counting"] * (listen.waits_for == "answer")]
         fits = _fits(quick, [*no_replies, *(text for opinion in quick for text in opinion.guesses)])
         if clear := _clear(sense, fits):
             return clear
+        best, no_reply = max(fits.values()), max(fits[text] for text in no_replies)
         hopeless = len(samples) < ONE_WORD * RATE and _best_a_word(fits) < NO_REPLY and not listen.free_speech
-        if not woke and (hopeless or max(fits[text] for text in no_replies) > CLEAR_FIT):
+        if not woke and (hopeless or no_reply == best > CLEAR_FIT):
             return Reading("")
 
         thorough = self._thorough.listen(samples, expected)
         texts = [*thorough.guesses, *sounding_like(thorough.guesses[0], sense.listed)]
-        texts += [text for text in fits if text and fits[text] > max(fits.values()) - OUT_OF_THE_RUNNING]
-        if any_command and not runs_on and not sense.reading(thorough.guesses[0]).listed:
+        texts += [text for text in fits if text and fits[text] > best - OUT_OF_THE_RUNNING]
+        if sense.any_command and not runs_on and not sense.reading(thorough.guesses[0]).listed:
             texts += _mended(sense, quick, thorough.guesses)
-        texts = list({plain(text): text for text in sorted(texts, key=sense.prior)}.values())
-        fits = _fits(quick, texts)
-        # The quick ones miss sounds in any long text. After the wake word something was surely said.
-        level = 0.0 if woke else _best_a_word(fits)
-        written = _by_sound(_fits([thorough], texts))
-        scores = {
-            text: QUICK_WEIGHT * (level + _softened(fits[text] - max(fits.values())))
-            + THOROUGH_WEIGHT * written[text]
-            + sense.prior(text)
-            for text in texts
-        }
-        reading = _likeliest(sense, scores, SOMETHING_ELSE)
+        something_else = SOMETHING_ELSE if woke else np.logaddexp(SOMETHING_ELSE, NOISE + QUICK_WEIGHT * no_reply)
+        reading = _likeliest(sense, _weighed(sense, texts, quick, thorough, woke=woke), something_else)
         return (_opening(sense, thorough.guesses[0]) or reading) if runs_on and not reading.listed else reading
 
     def pick_out(self, samples: Samples, listen: Listen, call: Call, command_from: float) -> Reading:
@@ -94,6 +83,18 @@ class Interpreter:
 def _fits(opinions: Sequence[Opinion], texts: Iterable[str]) -> Fits:
     distinct = list(dict.fromkeys(texts))
     return dict(zip(distinct, np.sum([one.fit(distinct) for one in opinions], axis=0).tolist(), strict=True))
+
+
+def _weighed(sense: Sense, texts: list[str], quick: Sequence[Opinion], thorough: Opinion, *, woke: bool) -> Fits:
+    """Each text by the sound, the spelling and the sense."""
+    texts = list({plain(text): text for text in sorted(texts, key=sense.prior)}.values())
+    sounded, written = _fits(quick, texts), _by_sound(_fits([thorough], texts))
+    # The quick ones miss sounds in any long text. After the wake word something was surely said.
+    level, best = 0.0 if woke else _best_a_word(sounded), max(sounded.values())
+    return {
+        text: QUICK_WEIGHT * (level + _softened(fit - best)) + THOROUGH_WEIGHT * written[text] + sense.prior(text)
+        for text, fit in sounded.items()
+    }
 
 
 def _best_a_word(fits: Fits) -> float:

@@ -4,19 +4,21 @@ import re
 from dataclasses import dataclass
 
 from grammars.commands import MOMENTS, Intent, left_over, phrases, understand
+from grammars.data import load
 from grammars.words import zipf
 from host.ears.vocabulary import Vocabulary
 from host.messages import Listen
 
 # Natural logarithms of how much likelier a text is than talk that means nothing to the host.
 LISTED, WHOLE, PARTLY = 4.0, 3.0, 0.5
-AWAITED = 1.5  # more for a listed reply to a question, or a listed command when only a few count
+AWAITED = 2.5  # more for a listed reply to a question, or a listed command when only a few count
 FURTHER_WORD = 0.6  # Whisper charges for every word, though a command's words are no surprise
 FURTHER_INTENT, STRANGE_WORD = -1.5, -1.5
 KNOWN_CARD, OTHER_CARD, ODD_CARD = 1.0, -0.3, -2.0
 CARD_ZIPF = 3.3  # rarer words are odd cards
+HINTED_NUMBERS = 13
 
-SURE, WORTH_ASKING = 0.75, 0.45  # probabilities
+SURE, WORTH_ASKING = 0.7, 0.4  # probabilities
 
 _QUESTIONS = ("yes_no", "number", "player", "team")
 _OPEN_INTENTS = ("cards", "word", "place", "rule", "perhaps")
@@ -50,8 +52,16 @@ class Sense:
         self.vocabulary = vocabulary.including(listen.hints)
         self._listen, self._woke = listen, woke
         self._awaits = listen.waits_for in _QUESTIONS or (woke and MOMENTS[listen.moment].closed)
+        self.any_command = woke and not MOMENTS[listen.moment].closed
         self._readings: dict[str, Reading] = {}
         self._priors: dict[str, float] = {}
+
+    @property
+    def hints(self) -> tuple[str, ...]:
+        """Hinted words are heard more often, rightly and wrongly, so only rare words and lone numbers are hinted."""
+        if self.any_command:
+            return (*self._listen.hints, *load("addressing")["hints"])
+        return (*self._listen.hints, *self.listed[:HINTED_NUMBERS] * (self._listen.waits_for == "number"))
 
     def reading(self, text: str) -> Reading:
         if text not in self._readings:

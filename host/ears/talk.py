@@ -1,7 +1,7 @@
 """Picks out of the table's talk what is meant for the host: whatever follows the wake word, and fitting replies."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from audio.speech import Stretch
 from audio.tape import Tape
@@ -20,6 +20,7 @@ WORD_TAIL = 0.3  # a word rings on for so long after it is spotted
 LONGEST_REPLY, LONGEST_COMMAND, LONGEST_IN_A_ROUND = 3.5, 8.0, 2.5
 LONGEST_AFTERTHOUGHT, LONGEST_IN_TALK = 2.5, 4.0
 COMMAND_IN_TALK = 1.5  # after the wake word, a short command has been said by then
+AT_THE_TABLE = 7.0  # decibels above the background; a fainter "no" is from across the room
 NEVER = Stretch(-math.inf, -math.inf)
 
 
@@ -120,7 +121,7 @@ class Talk:
             turn = _Turn(stretch.began, woke=True, suspect=self._own_voice.overlaps(stretch.began, stretch.ended))
         turn = turn or _Turn(stretch.began)
         if not turn.woke:
-            reading = self._reply(Stretch(turn.began, stretch.ended))
+            reading = self._reply(replace(stretch, began=turn.began))
         elif turn.call and stretch.ended < turn.call.ended + WORD_TAIL:
             reading = Reading("")
         elif turn.call and self._closed and not turn.call.opens:
@@ -158,7 +159,7 @@ class Talk:
     def _reply(self, stretch: Stretch) -> Reading | None:
         """What fits without the wake word. The host's echo may run into it, so its end is also tried alone."""
         listen = self._listen
-        if not (listen.free_speech or phrases(listen.moment, woke=False)):
+        if stretch.rise < AT_THE_TABLE or not (listen.free_speech or phrases(listen.moment, woke=False)):
             return None
         after_host = self._own_voice.last_sound(stretch.ended)
         starts = [stretch.began] + [after_host] * (stretch.began + MARGIN < after_host < stretch.ended - MARGIN)

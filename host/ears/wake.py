@@ -23,7 +23,7 @@ SHORT_STRETCH = 4.0
 CERTAIN, POSSIBLE_IN_TALK, POSSIBLE = 3.0, 10.0, 16.0
 BETTER = 2.0
 SOUND_IN_TALK, ENOUGH_SOUNDS = 2.0, 8  # what each phoneme that is found counts for
-CONFIRMED = 9.0  # the judge's, plus half of the finder's
+CONFIRMED = 8.0  # the judge's, plus half of the finder's
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class WakeWatcher:
             self._doubted = call
             second = self._judge.spot(tape.mono(call.began - ONSET, call.ended + 2 * LEAD_IN), call.word)
             if second is None or doubt / 2 - second.fit > CONFIRMED:
-                return in_talk if in_talk.doubt <= POSSIBLE_IN_TALK else None
+                return None if near_start else in_talk  # only other talk excuses a word so unclear
         self._settled = call.ended
         before = self._word_before(tape, call, stretch)
         if before in load("addressing")["determiners"]:
