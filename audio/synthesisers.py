@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 import threading
 import time
 import wave
@@ -35,12 +34,10 @@ class Pyttsx3:
         self._finished = threading.Event()
         self._engine.connect("finished-utterance", lambda **_: self._finished.set())
         # pyttsx3 writes only to a path. This one is in memory, so a full disk does not silence the host.
-        file = os.memfd_create("speech") if hasattr(os, "memfd_create") else os.dup(tempfile.TemporaryFile().fileno())
-        self._file, self._path = file, f"/dev/fd/{file}"
+        self._path = f"/dev/fd/{os.memfd_create('speech')}"
 
     def render(self, text: str, pace: float) -> Rendering:
-        os.ftruncate(self._file, 0)
-        os.lseek(self._file, 0, os.SEEK_SET)
+        os.truncate(self._path, 0)
         self._finished.clear()
         self._engine.setProperty("rate", round(self.WORDS_A_MINUTE * pace))
         # espeak works on a thread. Finding it busy, pyttsx3 would cancel the rate just set, or the sentence itself.
@@ -49,7 +46,6 @@ class Pyttsx3:
         self._engine.save_to_file(text, self._path)
         self._engine.runAndWait()
         self._finished.wait()  # runAndWait can return before the file is written
-        os.lseek(self._file, 0, os.SEEK_SET)
         with wave.open(self._path) as sound:
             return sound.readframes(sound.getnframes()), sound.getframerate()
 

@@ -205,5 +205,5 @@ def hours(options):
                 if event["event"] == "say":
                     sizes[int(event["t"] // 600)].append(processes.megabytes(host.pid))
     shown = np.unique(np.linspace(0, times - 1, 6).round().astype(int))
-    yield f"{times / 6:.1f} hours replayed, {games} games; resident memory, all processes, at most {max(map(max, sizes)):.0f} MB"
+    yield f"{times / 6:.1f} hours replayed, {games} games; resident memory at most {max(map(max, sizes)):.0f} MB"
     yield ", ".join(f"minute {10 * (one + 1)}: {np.median(sizes[one]):.0f} MB" for one in shown)
