@@ -21,6 +21,7 @@ PAUSE = 0.3  # seconds without speech that end a stretch
 # A café is speech to Silero. So the table's speech must also stand out, by these decibels.
 ABOVE_BACKGROUND = 4.5
 FAR_ABOVE, PITCHED = 8.0, 0.5  # Silero misses some short words in noise; a loud vowel counts without it
+STILL, STILL_SECONDS = 3.0, 1.0  # in a still room Silero rests
 BELOW_PEAK = 22.0
 NEW_VOICE = 12.0  # above all of the stretch so far, which was then only background
 BACKGROUND_SECONDS, PEAK_SECONDS, ONSET_SECONDS = 8.0, 2.0, 0.25
@@ -66,6 +67,7 @@ class Endpointer:
         self._detector = SpeechDetector()
         self._levels: deque[float] = deque(maxlen=round(BACKGROUND_SECONDS / FRAME_SECONDS))
         self._spoken: deque[tuple[float, float]] = deque(maxlen=round(PEAK_SECONDS / FRAME_SECONDS))  # time, level
+        self._stirred = 0.0
         self.current: Stretch | None = None  # as far as it has come
 
     def step(self, frame: Samples, t: float) -> Stretch | None:
@@ -75,7 +77,10 @@ class Endpointer:
         self._levels.append(level)
         rise = level - sorted(self._levels)[len(self._levels) // 5]
         floor = max(max((loud for _, loud in self._spoken), default=SILENT) - BELOW_PEAK, SILENT)
-        detected = self._detector.probability(frame) > (KEEPS_SPEECH if self.current else STARTS_SPEECH)
+        if rise > STILL or self.current:
+            self._stirred = t
+        needed = KEEPS_SPEECH if self.current else STARTS_SPEECH
+        detected = t - self._stirred < STILL_SECONDS and self._detector.probability(frame) > needed
         if level > floor and (rise > ABOVE_BACKGROUND if detected else rise > FAR_ABOVE and _has_pitch(power)):
             self._extend(level, rise, t)
         elif self.current and t - self.current.ended >= PAUSE:

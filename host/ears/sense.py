@@ -20,7 +20,7 @@ HINTED_NUMBERS = 13
 
 SURE, WORTH_ASKING = 0.7, 0.4  # probabilities
 
-_QUESTIONS = ("yes_no", "number", "player", "team")
+_QUESTIONS = ("yes_no", "number", "player", "team", "answer")  # during the count, a "wait" must not be missed
 _OPEN_INTENTS = ("cards", "word", "place", "rule", "perhaps")
 
 
