@@ -9,6 +9,7 @@ import numpy as np
 
 from audio.ctc import Scores
 from audio.files import RATE, Samples
+from audio.harmonics import harmonics
 from audio.mel import HOP, log_mel
 
 WEIGHTS = Path(__file__).with_name("weights") / "voices-at-once.onnx"
@@ -21,15 +22,15 @@ SCENES = ("nothing", "one", "same", "different", "all", "two", "none")
 
 @dataclass(frozen=True)
 class Hearing:
-    streams: Scores  # [voices, frames, phones]; n voices take the first n streams, in either order
+    streams: Scores  # [voices, frames, phones]; n voices take the first n streams, in any order; the rest may echo them
     scene: Scores  # log-probabilities of SCENES
 
 
-def features(samples: Samples) -> Samples:
-    """[4 * frames, bands], the same at any loudness."""
+def features(samples: Samples) -> dict[str, Samples]:
+    """The network's inputs, the same at any loudness."""
     whole = np.pad(samples, (0, max(-len(samples) % FRAME, 2 * FRAME - len(samples))))
     mel = log_mel(whole / max(float(np.abs(whole).max()), 1e-4)).T
-    return np.ascontiguousarray(np.maximum(mel - mel.max(), -1.6) + 1.2)
+    return {"mel": np.ascontiguousarray(np.maximum(mel - mel.max(), -1.6) + 1.2), "harmonics": harmonics(whole)}
 
 
 @cache
@@ -49,5 +50,6 @@ class PhoneRecogniser:
         self._session = _session(weights)
 
     def listen(self, samples: Samples) -> Hearing:
-        streams, scene = self._session.run(None, {"mel": features(samples)[None]})
+        inputs = {name: value[None] for name, value in features(samples).items()}
+        streams, scene = self._session.run(["streams", "scene"], inputs)
         return Hearing(streams[0], scene[0])

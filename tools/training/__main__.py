@@ -13,14 +13,13 @@ from tools.training.corpus import Corpus, recipe
 from tools.training.export import export
 from tools.training.trainer import train
 
-STEPS = 8500
+STEPS = 8400
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.training", description=__doc__)
     parser.add_argument("voices", type=Path, help="a folder with training/, talk/ and noise/; nothing else is read")
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="for clips and checkpoints (3 GB)")
-    parser.add_argument("--kokoro-voices", type=Path, metavar="DIR", help="Kokoro's *.bin voice files, for more voices")
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
@@ -31,7 +30,7 @@ def main() -> None:
     torch.set_num_threads(options.threads)
     work, seed = options.work, options.seed
     work.mkdir(parents=True, exist_ok=True)
-    for name, make in recipe(options.voices, work, options.kokoro_voices, seed).items():
+    for name, make in recipe(options.voices, work, seed).items():
         kept(work / f"{name}.clips", make)
     train(Corpus(options.voices, work, seed, held_out=False).theatre, work / "checkpoint.pt", options.steps, seed)
     export(work / "checkpoint.pt", WEIGHTS)

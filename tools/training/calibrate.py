@@ -1,6 +1,7 @@
 """Fits the referee's probabilities and thresholds on voices and words that training never heard."""
 
 import json
+import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,8 +11,10 @@ from scipy import optimize, special
 
 from audio.phones import PhoneRecogniser
 from grammars import words
-from host.referee.calibration import case_of, terms
-from host.referee.evidence import Evidence, Pile, weigh
+from grammars.deck import builtin_deck, deal
+from host.referee.calibration import Calibration, case_of, terms
+from host.referee.candidates import Pile
+from host.referee.evidence import Evidence, weigh
 from host.referee.takes import Listener
 from tools.training.casting import Part
 from tools.training.clips import RATE, Samples, kept
@@ -29,24 +32,9 @@ TRIALS = (
     ("own", 2, 300),
     ("apart", 2, 400),
 )
-WRONG = {"careful": 0.004, "normal": 0.011, "bold": 0.03}  # shares of all turns
+WRONG = {"careful": 0.004, "normal": 0.015, "bold": 0.04}  # shares of all turns
 LEAST_SURE = {"careful": 0.93, "normal": 0.8, "bold": 0.65}
-LONE_VOICES_BELIEVED = 0.03
-CARDS = (
-    "animal",
-    "food",
-    "house",
-    "water",
-    "sport",
-    "music",
-    "tool",
-    "plant",
-    "travel",
-    "round",
-    "cold",
-    "big",
-    "soft",
-)
+LONE_VOICES_BELIEVED = 0.02
 SILENCE = 0.5
 
 
@@ -66,14 +54,14 @@ class Trial:
 def _pile_for(parts: list[Part], rng: np.random.Generator) -> Pile:
     """A real pile's prior, in which the words said take the places of words that it might have drawn.
 
-    Too few recorded words are held out to find real piles for them. The places are drawn from a flatter prior, and
-    one pile in eight is left alone, because tables are less predictable than any prior.
+    Too few recorded words are held out to find real piles for them. One pile in eight is left alone, because tables
+    are less predictable than any prior.
     """
-    chances = words.answer_prior([str(card) for card in rng.choice(CARDS, 2, replace=False)]).astype(np.float64)
+    (cards,) = deal(builtin_deck(), random.Random(int(rng.integers(2**31))), [2], hard=True, avoid=())
+    chances = words.answer_prior(cards).astype(np.float64)
     if rng.random() > 1 / 8:
-        flatter = chances**0.85
         for text in sorted({part.clip.text.split()[-1] for part in parts}):
-            here, there = words.answer_vocabulary().index(text), rng.choice(len(chances), p=flatter / flatter.sum())
+            here, there = words.answer_vocabulary().index(text), rng.choice(len(chances), p=chances / chances.sum())
             chances[[here, there]] = chances[[there, here]]
     return Pile(chances, ())
 
@@ -95,7 +83,7 @@ def trials(corpus: Corpus, work: Path, weights: Path, seed: int, plan: tuple = T
             parts, kind = director.cast_answer(count)
             while any(part.clip.text.split()[-1] not in listed for part in parts):
                 parts, kind = director.cast_answer(count)
-            scene = director.answer(parts, kind)
+            scene = director.answer(parts, kind, rough=0.03)
             stage.rooms = [halls[rng.integers(len(halls))]]
             voices, noise = [voice for voice in scene.voices if voice.phones], scene.signal_to_noise
             groups = [[voice] for voice in voices] if microphones == "apart" else [voices]
@@ -121,9 +109,14 @@ def _logistic(inputs: np.ndarray, truth: np.ndarray) -> np.ndarray:
     return optimize.minimize(cost, np.zeros(inputs.shape[1]), method="L-BFGS-B").x
 
 
+def _too_few_voices(lone: list[Evidence], mixed: Calibration) -> float:
+    """The highest threshold, up to even odds, that lets hardly any lone voice be ruled on."""
+    sureness = [abs(mixed.chance_of_match(one.clues) - 0.5) + 0.5 for one in lone]
+    ruled = sorted(one.too_few_voices for one, sure in zip(lone, sureness, strict=True) if sure >= mixed.sure["normal"])
+    return round(min([0.5, *ruled[int(LONE_VOICES_BELIEVED * len(lone)) :]]), 3)
+
+
 def fit(done: list[Trial], out: Path) -> None:
-    lone = [trial.evidence.too_few_voices for trial in done if trial.kind == "one"]
-    too_few = float(np.clip(np.quantile(lone, LONE_VOICES_BELIEVED), 0.05, 0.5))
     fitted = {}
     for case in sorted({trial.case for trial in done}):
         full = [trial for trial in done if trial.case == case and trial.kind != "one"]
@@ -137,9 +130,12 @@ def fit(done: list[Trial], out: Path) -> None:
             caution: round(max(float(sureness[max(np.searchsorted(expected, wrong) - 1, 0)]), LEAST_SURE[caution]), 3)
             for caution, wrong in WRONG.items()
         }
-        fitted[case] = {"weights": weights.round(4).tolist(), "sure": sure, "too_few_voices": round(too_few, 3)}
+        fitted[case] = {"weights": weights.round(4).tolist(), "sure": sure}
         for caution, threshold in sure.items():
             ruled = np.maximum(chance, 1 - chance) >= threshold
             wrong = ruled & ((chance > 0.5) != truth)
             print(f"{case}, {caution}: sure from {threshold}, ruled {ruled.mean():.1%}, wrong {wrong.mean():.1%}")
+    mixed = Calibration(**fitted["mixed"], too_few_voices=1)
+    too_few = _too_few_voices([trial.evidence for trial in done if trial.kind == "one"], mixed)
+    fitted = {case: numbers | {"too_few_voices": too_few} for case, numbers in fitted.items()}
     out.write_text(json.dumps(fitted, indent=1) + "\n")

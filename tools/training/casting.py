@@ -15,9 +15,8 @@ VOWELS = tuple("AEIOU")
 # How often each collection speaks. "~" marks revoiced copies. Real people count for most.
 SHARES = {
     **{"listen": 24, "listen~": 9, "art4apps": 6, "art4apps~": 2, "sc": 7, "sc~": 2, "ls": 12, "ls~": 9},
-    **{"pv": 0.2, "pv~": 0.1, "piper": 7, "piper~": 7, "kokoro": 12, "kokoro~": 5, "flite": 5},
+    **{"pv": 0.2, "pv~": 0.1, "piper": 8, "piper~": 11, "flite": 5},
 }
-HARD_MISSES = 0.3
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,8 @@ def _syllables(word: Phones) -> int:
 
 
 class Cast:
-    def __init__(self, clips: Iterable[Clip], pronounce: Callable[[str], Phones | None]) -> None:
+    def __init__(self, clips: Iterable[Clip], pronounce: Callable[[str], Phones | None], hard_misses: float) -> None:
+        self._hard_misses = hard_misses  # the share between words that sound alike
         parts = [part for clip in clips if (part := _as_part(clip, pronounce))]
         words = [part for part in parts if part.word]
         self.by_word: dict[Phones, list[Part]] = defaultdict(list)
@@ -94,7 +94,7 @@ class Cast:
 
     def instead(self, part: Part, avoid: Sequence[Part], rng: np.random.Generator) -> Part:
         """Another word from the same collection, or the collections would give the verdict away."""
-        collection, hard, same_length = part.clip.collection, rng.random() < HARD_MISSES, rng.random() < 0.6
+        collection, hard, same_length = part.clip.collection, rng.random() < self._hard_misses, rng.random() < 0.6
         for attempt in range(1000):
             if hard and attempt < 6:
                 alike = self._alike[collection, *_likenesses(part.word)[rng.integers(4)]]

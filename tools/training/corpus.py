@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from grammars import words
+from grammars.commands import MOMENTS, phrases
 from tools.training import recordings, synthesis
 from tools.training.casting import Cast, Phones
 from tools.training.clips import Clip, is_held_out_word, kept
@@ -39,13 +40,11 @@ def _likely_answers(count: int, rng: np.random.Generator) -> list[str]:
 
 
 def _commands(count: int, rng: np.random.Generator) -> list[str]:
-    from grammars.commands import MOMENTS, phrases
-
     known = [text for moment in sorted(MOMENTS) for text in phrases(moment, woke=True)[:60] if len(text.split()) <= 3]
     return [("computer, " if rng.random() < 0.3 else "") + text for text in rng.choice(known, count)]
 
 
-def recipe(voices: Path, work: Path, styles: Path | None, seed: int) -> dict[str, Callable[[], Iterator[Clip]]]:
+def recipe(voices: Path, work: Path, seed: int) -> dict[str, Callable[[], Iterator[Clip]]]:
     """How to make each set of clips, by file name."""
     recorded = kept(work / "words.clips", lambda: recordings.single_words(voices))
     read = kept(work / "read.clips", lambda: recordings.read_speech(voices))
@@ -66,7 +65,7 @@ def recipe(voices: Path, work: Path, styles: Path | None, seed: int) -> dict[str
     def held_out_words(_: np.random.Generator) -> list[str]:
         return sorted({clip.text for clip in recorded if clip.held_out} & set(words.answer_vocabulary()))
 
-    makers = {
+    return {
         "piper-held-out": partial(spoken, synthesis.piper, held_out_words, 12),
         "flite-0": partial(spoken, synthesis.flite, partial(_recorded_words, recorded, 2500), 1),
         "revoiced-0": partial(revoiced, lambda: [clip for clip in recorded if not clip.held_out], 2),
@@ -79,12 +78,6 @@ def recipe(voices: Path, work: Path, styles: Path | None, seed: int) -> dict[str
         "revoiced-piper": partial(revoiced, partial(stored, "piper-*"), 9),
         "revoiced-1": partial(revoiced, lambda: [clip for clip in recorded if len(clip.text) <= 7], 10),
     }
-    if styles:
-        kokoro = partial(synthesis.kokoro, styles=styles)
-        makers |= {f"kokoro-{n}": partial(spoken, kokoro, partial(_likely_answers, 250), 100 + n) for n in range(12)}
-        makers["kokoro-held-out"] = partial(spoken, kokoro, held_out_words, 13)
-        makers["revoiced-kokoro"] = partial(revoiced, partial(stored, "kokoro-*"), 11)
-    return makers
 
 
 def _laughter(rng: np.random.Generator) -> Iterator[Clip]:
@@ -92,12 +85,21 @@ def _laughter(rng: np.random.Generator) -> Iterator[Clip]:
         yield from synthesis.revoiced(list(by(LAUGHS * 2, rng)) * 2, rng)
 
 
+def _like_a_table(clip: Clip) -> bool:
+    """Talk, or an everyday word said on its own: not one cut from a sentence, nor a synthetic voice altered again."""
+    if " " in clip.text:
+        return True
+    return clip.collection not in ("ls", "ls~", "piper~") and words.zipf(clip.text) >= 3.5
+
+
 class Corpus:
     """The clips in the work folder, on one side of the line between training and calibration."""
 
     def __init__(self, voices: Path, work: Path, seed: int, *, held_out: bool) -> None:
         clips = [clip for path in sorted(work.glob("*.clips")) for clip in kept(path, list)]
-        self.cast = Cast([clip for clip in clips if clip.held_out == held_out], pronounce)
+        chosen = [clip for clip in clips if clip.held_out == held_out]
+        # Training is hard on purpose. Calibration must be like a table, or the host would ask far too often.
+        self.cast = Cast(filter(_like_a_table, chosen), pronounce, 0.05) if held_out else Cast(chosen, pronounce, 0.3)
         self.laughs = kept(work / "laughter.pickle", lambda: _laughter(np.random.default_rng([seed, 20])))
         self.rooms = kept(work / "rooms.pickle", lambda: rooms(300, np.random.default_rng([seed, 21])))
         self.noises = list(recordings.noises(voices))

@@ -3,10 +3,12 @@
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
-from tools.training.network import MELS
+from audio.files import RATE
+from audio.phones import features
 from tools.training.trainer import load_network
 
 
@@ -15,11 +17,16 @@ def export(checkpoint: Path, out: Path) -> None:
         full = Path(scratch) / "full.onnx"
         torch.onnx.export(
             load_network(checkpoint),
-            (torch.zeros(1, 96, MELS),),
+            tuple(torch.from_numpy(value)[None] for value in features(np.ones(RATE, np.float32)).values()),
             full,
-            input_names=["mel"],
-            output_names=["streams", "scene"],
-            dynamic_axes={"mel": {1: "steps"}, "streams": {2: "frames"}},
+            input_names=["mel", "harmonics"],
+            output_names=["streams", "scene", "counts"],
+            dynamic_axes={
+                "mel": {1: "steps"},
+                "harmonics": {1: "half_steps"},
+                "streams": {2: "frames"},
+                "counts": {2: "frames"},
+            },
             opset_version=18,
             dynamo=False,
         )

@@ -7,12 +7,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from audio.ctc import PHONES
+from audio.harmonics import LAYERS as HARMONICS
 from audio.phones import SCENES, VOICES
 
 BASE = "openai/whisper-base"
 WIDTH, LAYERS, MELS = 512, 6, 80
 FINE_LAYERS = 2  # the others run at half the frame rate, which trains a third faster
-VOICE_WIDTH = 192
+VOICE_WIDTH, PITCH_WIDTH, PITCH_BANDS = 192, 32, 9
 
 
 class Layer(nn.Module):
@@ -46,12 +47,12 @@ class Encoder(nn.Module):
         self.layer_norm = nn.LayerNorm(WIDTH)
         self.register_buffer("pace", torch.logspace(0, -4, WIDTH // 2), persistent=False)
 
-    def forward(self, mel: Tensor) -> Tensor:
+    def forward(self, mel: Tensor, pitch: Tensor) -> Tensor:
         x = functional.gelu(self.conv2(_neighbours(functional.gelu(self.conv1(_neighbours(mel, 1))), 2)))
         angles = torch.arange(x.shape[1])[:, None] * self.pace
         x = x + torch.cat([angles.sin(), angles.cos()], dim=1)
         for depth, layer in enumerate(self.layers):
-            x = layer((x[:, ::2] + x[:, 1::2]) / 2 if depth == FINE_LAYERS else x)
+            x = layer((x[:, ::2] + x[:, 1::2]) / 2 + pitch if depth == FINE_LAYERS else x)
         return self.layer_norm(x)
 
     def start_from_whisper(self) -> None:
@@ -67,10 +68,35 @@ class Encoder(nn.Module):
         self.load_state_dict({name: weights[name] for name in self.state_dict()})
 
 
+class Pitches(nn.Module):
+    """Follows the pitches of the voices. It treats all pitches alike, so it learns from few speakers."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.first = nn.Conv2d(HARMONICS, PITCH_WIDTH, 3, padding=1)
+        self.second = nn.Conv2d(PITCH_WIDTH, PITCH_WIDTH, 3, stride=2, padding=1)
+        self.third = nn.Conv2d(PITCH_WIDTH, PITCH_WIDTH, 3, padding=1)
+        self.summary = nn.Sequential(nn.Linear((PITCH_BANDS + 2) * PITCH_WIDTH, VOICE_WIDTH), nn.GELU())
+        for conv in (self.first, self.second, self.third):
+            nn.init.kaiming_normal_(conv.weight)
+
+    def forward(self, harmonics: Tensor) -> Tensor:
+        x = self.second(self.first(harmonics.permute(0, 3, 1, 2)).relu()).relu()
+        x = (x + self.third(x)).relu()
+        x = functional.max_pool2d(x, (1, 4)).permute(0, 2, 3, 1)
+        return self.summary(torch.cat([x.flatten(2), x.amax(2), x.mean(2) * 3], dim=2) / 2)
+
+
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.encoder = Encoder()
+        self.pitches = Pitches()
+        self.pitch_in, self.pitch_relate = nn.Linear(VOICE_WIDTH, WIDTH), nn.Linear(VOICE_WIDTH, 256)
+        for gate in (self.pitch_in, self.pitch_relate):
+            nn.init.zeros_(gate.weight), nn.init.zeros_(gate.bias)
+        # How many are speaking in each frame. Only training asks, because it teaches far faster than one label a scene.
+        self.count_by_pitch, self.count = nn.Linear(VOICE_WIDTH, 3), nn.Linear(256, 3)
         self.split = nn.Linear(WIDTH, VOICES * VOICE_WIDTH)
         self.voice_layers = nn.ModuleList(Layer(VOICE_WIDTH) for _ in range(2))
         self.voice_norm = nn.LayerNorm(VOICE_WIDTH)
@@ -78,9 +104,10 @@ class Network(nn.Module):
         self.relate = nn.Linear(WIDTH + 4 * VOICE_WIDTH, 256)
         self.scene = nn.Sequential(nn.Linear(512, 256), nn.GELU(), nn.Linear(256, len(SCENES)))
 
-    def forward(self, mel: Tensor) -> tuple[Tensor, Tensor]:
-        """[batch, 4 * frames, mels] -> log-probabilities [batch, voices, frames, phones] and [batch, scenes]."""
-        heard = self.encoder(mel)
+    def forward(self, mel: Tensor, harmonics: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Log-probabilities [batch, voices, frames, phones] and [batch, scenes]; two guesses at the counts."""
+        pitch = self.pitches(harmonics)
+        heard = self.encoder(mel, self.pitch_in(pitch) / 4)
         voices = self.split(heard).reshape(mel.shape[0], -1, VOICES, VOICE_WIDTH).float()
         # One sequence for all voices, so that each can leave to the others what they have taken.
         x = voices.reshape(mel.shape[0], -1, VOICE_WIDTH)
@@ -89,6 +116,7 @@ class Network(nn.Module):
         voices = self.voice_norm(x).reshape(mel.shape[0], -1, VOICES, VOICE_WIDTH)
         first, second, third = voices.unbind(2)
         evidence = [heard, first + second, (first - second).abs(), first * second, third]
-        relation = functional.gelu(self.relate(torch.cat(evidence, dim=2)))
+        relation = functional.gelu(self.relate(torch.cat(evidence, dim=2)) + self.pitch_relate(pitch))
         scene = self.scene(torch.cat([relation.mean(1), relation.amax(1)], dim=1))
-        return self.phones(voices).float().log_softmax(3).transpose(1, 2), scene.float().log_softmax(1)
+        counts = torch.stack([self.count_by_pitch(pitch), self.count(relation)]).float()
+        return self.phones(voices).float().log_softmax(3).transpose(1, 2), scene.float().log_softmax(1), counts

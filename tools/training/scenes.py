@@ -8,12 +8,15 @@ import soxr
 from numpy.typing import NDArray
 from scipy import fft
 
+from audio.phones import FRAME
 from tools.training.casting import Cast, Part, Phones
 from tools.training.clips import RATE, Clip, Samples, peak_level
 
-KINDS = {"pair": 0.72, "lone": 0.07, "trio": 0.05, "nothing": 0.015, "reply": 0.075, "talk": 0.045, "crosstalk": 0.025}
+KINDS = {"pair": 0.66, "lone": 0.14, "trio": 0.04, "nothing": 0.015, "reply": 0.07, "talk": 0.035, "crosstalk": 0.04}
 LONGEST = 2.4
+FULL_VOICE = 0.03  # of the voice's greatest power
 THREE = ("TH", "R", "IY")
+COMPUTER = ("K", "AH", "M", "P", "Y", "UW", "T", "ER")
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,15 @@ class Scene:
     @property
     def seconds(self) -> float:
         return max((voice.end for voice in self.voices if voice.phones), default=0.9)
+
+    def speaking(self, frames: int) -> NDArray[np.int64]:
+        """For each frame, whether nobody, one or several people are in full voice."""
+        count = np.zeros(frames, np.int64)
+        for voice in self.voices:
+            if voice.phones:
+                placed = np.pad(voice.samples, (int(voice.start * RATE), frames * FRAME))[: frames * FRAME]
+                count += np.square(placed).reshape(frames, FRAME).mean(axis=1) > FULL_VOICE
+        return np.minimum(count, 2)
 
 
 class Director:
@@ -78,11 +90,12 @@ class Director:
             parts[index] = self.cast.instead(parts[index], parts, self.rng)
         return parts, kind
 
-    def answer(self, parts: Sequence[Part], kind: str) -> Scene:
+    def answer(self, parts: Sequence[Part], kind: str, rough: float = 0.15) -> Scene:
+        """`rough` is the chance of each of: ragged timing, very uneven loudness, and loud noise."""
         rng = self.rng
-        lags = rng.normal(0, 0.06 if rng.random() < 0.85 else 0.16, len(parts))
+        lags = rng.normal(0, 0.16 if rng.random() < rough else 0.06, len(parts))
         lead = rng.uniform(0.0, 0.12) if rng.random() < 0.9 else rng.uniform(0.12, 0.5)
-        spread = 2.2 if rng.random() < 0.8 else 5.0
+        spread = 5.0 if rng.random() < rough else 2.2
         voices = [
             Voice(self.perform(part.clip), lead + lag - lags.min(), np.clip(rng.normal(0, spread), -7, 7), part.phones)
             for part, lag in zip(parts, lags, strict=True)
@@ -92,7 +105,7 @@ class Director:
             voices.append(Voice(three, rng.uniform(0.03, 0.2) - len(three) / RATE, rng.uniform(-12, 0)))
         if rng.random() < 0.06:
             voices.append(self._laugh(max(voice.end for voice in voices) + rng.uniform(-0.1, 0.15)))
-        return Scene(voices, kind, rng.uniform(16, 34) if rng.random() < 0.85 else rng.uniform(8, 16))
+        return Scene(voices, kind, rng.uniform(8, 16) if rng.random() < rough else rng.uniform(16, 34))
 
     def _laugh(self, start: float) -> Voice:
         return Voice(self.perform(self.pick(self.laughs)), start, self.rng.uniform(-10, 1))
@@ -112,7 +125,8 @@ class Director:
         if self.cast.orders and self.rng.random() < 0.3:
             return [self.pick(self.cast.orders)]
         second = self.pick(self.cast.replies) if self.rng.random() < 0.5 else self.cast.words.draw(self.rng)
-        return [self.pick(self.cast.replies), second][: self.pick([1, 1, 2])]
+        wake = self.pick(self.cast.by_word[COMPUTER])
+        return self.pick([[self.pick(self.cast.replies)]] * 3 + [[wake, second]] * 3 + [[second, wake]])
 
     def _reply(self) -> Scene:
         return Scene([self._spoken(self._command(), self.rng.uniform(0, 0.4))], "one", self.rng.uniform(3, 24))
@@ -120,7 +134,7 @@ class Director:
     def _talk(self, kind: str) -> Scene:
         voices = [self._spoken([self.pick(self.cast.phrases)], self.rng.uniform(0, 0.15))]
         if kind == "crosstalk":
-            voices.append(self._spoken(self._command(), self.rng.uniform(0, 0.6), self.rng.uniform(-3, 6)))
+            voices.append(self._spoken(self._command(), self.rng.uniform(0, 0.4), self.rng.uniform(-2, 6)))
         return Scene(voices, "one" if kind == "talk" else "different", self.rng.uniform(10, 30))
 
 

@@ -1,4 +1,4 @@
-"""Synthetic people: three synthesisers, and real recordings given another pitch, throat and pace."""
+"""Synthetic people: Flite, eSpeak and Piper, and real recordings given another pitch, throat and pace."""
 
 import json
 import subprocess
@@ -18,8 +18,6 @@ from tools.training.clips import RATE, Clip, make_clip
 
 FLITE_PITCH = {"slt": 190, "rms": 105, "awb": 130, "kal16": 105}
 PIPER_VOICES = ("en/en_US/john/medium/en_US-john-medium", "en/en_US/ljspeech/medium/en_US-ljspeech-medium")
-KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
-KOKORO_RATE = 24_000
 
 
 def _session(path: str) -> onnxruntime.InferenceSession:
@@ -60,23 +58,6 @@ def piper(texts: Sequence[str], rng: np.random.Generator) -> Iterator[Clip]:
             yield make_clip(
                 text, Path(voice).name, "piper", soxr.resample(samples, config["audio"]["sample_rate"], RATE)
             )
-
-
-def kokoro(texts: Sequence[str], rng: np.random.Generator, styles: Path) -> Iterator[Clip]:
-    """Each text is spoken by a new blend of an English voice with any other in `styles`."""
-    phonemiser = EspeakPhonemizer()
-    session = _session(hf_hub_download(KOKORO, "onnx/model.onnx"))
-    symbols = json.loads(Path(hf_hub_download(KOKORO, "tokenizer.json")).read_text())["model"]["vocab"]
-    voices = {path.stem: np.fromfile(path, np.float32).reshape(-1, 256) for path in sorted(styles.glob("*.bin"))}
-    english = [name for name in voices if name[0] in "ab"]
-    for text in texts:
-        main, other, share = str(rng.choice(english)), str(rng.choice(list(voices))), rng.uniform(0, 0.45)
-        sounds = phonemiser.phonemize("en-us" if main[0] == "a" else "en-gb-x-rp", text + str(rng.choice(list("..!"))))
-        ids = [symbols[sound] for sound in sounds[0] if sound in symbols]
-        style = (1 - share) * voices[main][len(ids)] + share * voices[other][len(ids)]
-        speed = np.array([rng.uniform(0.9, 1.15)], np.float32)
-        samples = session.run(None, {"input_ids": np.array([[0, *ids, 0]]), "style": style[None], "speed": speed})[0]
-        yield make_clip(text, f"{main}+{other}", "kokoro", soxr.resample(samples.ravel(), KOKORO_RATE, RATE))
 
 
 def revoiced(clips: Sequence[Clip], rng: np.random.Generator) -> Iterator[Clip]:

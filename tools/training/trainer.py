@@ -22,13 +22,13 @@ WINDOWS = (0.72, 0.88, 1.04, 1.28, 1.76, LONGEST)
 BATCH_SECONDS = 24
 STEPS_PER_SAVE = 200
 # The new outputs learn alone at first, and the encoder then moves slowly: faster, it forgets what Whisper knew.
-HEADS_ALONE, WARM_UP, ENCODER_RATE, HEAD_RATE = 100, 50, 8e-5, 1e-3
-SCENE_WEIGHT = 6.0
+HEADS_ALONE, WARM_UP, ENCODER_RATE, HEAD_RATE = 100, 50, 8e-5, 8e-4
+SCENE_WEIGHT, COUNT_WEIGHT = 8.0, 4.0
 
 Theatre = Callable[[np.random.Generator], tuple[Director, Stage]]
 
 
-def batches(director: Director, stage: Stage) -> Iterator[tuple[Tensor, list[Scene]]]:
+def batches(director: Director, stage: Stage) -> Iterator[tuple[dict[str, Tensor], list[Scene]]]:
     waiting: dict[float, list[Scene]] = defaultdict(list)
     while True:
         scene = director.draw()
@@ -37,17 +37,17 @@ def batches(director: Director, stage: Stage) -> Iterator[tuple[Tensor, list[Sce
         waiting[window].append(scene)
         if len(waiting[window]) == round(BATCH_SECONDS / window**0.6):
             scenes = waiting.pop(window)
-            mels = [features(stage.render(scene, round(window * RATE))[:, 0]) for scene in scenes]
-            yield torch.from_numpy(np.stack(mels)), scenes
+            heard = [features(stage.render(scene, round(window * RATE))[:, 0]) for scene in scenes]
+            yield {name: torch.from_numpy(np.stack([one[name] for one in heard])) for name in heard[0]}, scenes
 
 
 def phone_loss(streams: Tensor, scenes: list[Scene]) -> Tensor:
-    """CTC loss under the best assignment of voices to the first streams. The other streams must stay silent."""
+    """CTC loss under the best assignment of voices to the first streams. With no voice, all must be silent."""
     trials = [
         (row, stream, phones)
         for row, scene in enumerate(scenes)
-        for stream in range(VOICES)
-        for phones in (scene.said if stream < len(scene.said) else [()])
+        for stream in range(len(scene.said) or VOICES)
+        for phones in scene.said or [()]
     ]
     rows, chosen, said = zip(*trials, strict=True)
     costs = functional.ctc_loss(
@@ -67,8 +67,9 @@ def phone_loss(streams: Tensor, scenes: list[Scene]) -> Tensor:
         ]
         best = min(pairings, key=lambda pairing: known[pairing].sum())
         weights[best] = (5 / max(5, *map(len, scene.said), 0)) ** 0.5  # a long phrase must not outweigh an answer
-        weights[first + count**2 : first + count**2 + VOICES - count] = 1
-        first += count**2 + VOICES - count
+        if not count:
+            weights[first : first + VOICES] = 1
+        first += count**2 or VOICES
     return (costs * torch.from_numpy(weights)).sum() / len(scenes)
 
 
@@ -96,26 +97,29 @@ def train(theatre: Theatre, checkpoint: Path, steps: int, seed: int) -> None:
     while step < steps:
         began, losses = time.monotonic(), []
         source = batches(*theatre(np.random.default_rng([seed, step])))
-        for mel, scenes in itertools.islice(source, min(STEPS_PER_SAVE, steps - step)):
+        for heard, scenes in itertools.islice(source, min(STEPS_PER_SAVE, steps - step)):
             step += 1
             network.encoder.requires_grad_(step > HEADS_ALONE)
             for group, rate, first in zip(
                 optimiser.param_groups, (ENCODER_RATE, HEAD_RATE), (HEADS_ALONE, 0), strict=True
             ):
-                group["lr"] = rate * min(max(step - first, 0) / WARM_UP, 1, (steps - step + 1) / (0.6 * steps))
+                group["lr"] = rate * min(max(step - first, 0) / WARM_UP, 1, (steps - step + 1) / (0.7 * steps))
             with torch.autocast("cpu", torch.bfloat16):
-                streams, kinds = network(mel)
+                streams, kinds, counts = network(**heard)
             phones = phone_loss(streams, scenes)
             kind = functional.nll_loss(kinds, torch.tensor([SCENES.index(scene.kind) for scene in scenes]))
+            speaking = torch.from_numpy(np.stack([scene.speaking(streams.shape[2]) for scene in scenes]))
+            count = sum(functional.cross_entropy(guess.transpose(1, 2), speaking) for guess in counts)
             optimiser.zero_grad()
-            (phones + SCENE_WEIGHT * kind).backward()
+            (phones + SCENE_WEIGHT * kind + COUNT_WEIGHT * count).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 10.0, foreach=True)
             optimiser.step()
-            losses.append((phones.item(), kind.item()))
+            losses.append((phones.item(), kind.item(), count.item() / 2))
         partial = checkpoint.with_suffix(".partial")
         torch.save({"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, partial)
         partial.replace(checkpoint)
-        phones, kind = np.mean(losses, axis=0)
+        (phones, kind, count), seconds = np.mean(losses, axis=0), time.monotonic() - began
         print(
-            f"step {step}/{steps}: phones {phones:.2f}, scene {kind:.3f}, {time.monotonic() - began:.0f} s", flush=True
+            f"step {step}/{steps}: phones {phones:.2f}, scene {kind:.3f}, count {count:.3f}, {seconds:.0f} s",
+            flush=True,
         )
