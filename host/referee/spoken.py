@@ -7,7 +7,8 @@ from audio.phones import PhoneRecogniser
 from grammars.words import fault
 from host.messages import Foul, Question, Ruling
 from host.referee.calibration import Calibration, calibrations, case_of
-from host.referee.evidence import Evidence, Pile, vocabulary, weigh
+from host.referee.candidates import Pile, vocabulary
+from host.referee.evidence import Evidence, weigh
 from host.referee.takes import Listener
 
 # Probabilities. A word named wrongly only sounds silly; a foul called wrongly costs a point.

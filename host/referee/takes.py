@@ -18,7 +18,7 @@ LONGEST = int(1.9 * RATE)
 MUCH_QUIETER_DB = -10  # than the loudest stretch: a murmur or a spoon, not an answer
 ONLY_A_LEAK_DB = -11  # than the loudest player's microphone
 # Each hearing errs in its own way, so the same sound is heard at several speeds.
-SPEEDS = (1.0, 0.92, 1.08)
+SPEEDS = (1.0, 0.94, 1.06, 0.88, 1.13)
 THREE = ("TH", "R", "IY")
 
 
@@ -45,7 +45,7 @@ class Listener:
         if words is None:
             return "silence"
         if len(useful) == 1 or players == 1:
-            return Takes(self._hear(_loudest(words)), [], "mixed")
+            return Takes(self._hear(_loudest(words), speeds=len(SPEEDS)), [], "mixed")
         if separation.is_a_microphone_each(words):
             return self._one_channel_each(words, players)
         together = self._hear(words[:, 0], words[:, -1], words.mean(axis=1))
@@ -69,7 +69,7 @@ class Listener:
             return "lone"
         return Takes([], [self._hear(voice) for voice in separation.nearest_voices(words[:, nearest])], "apart")
 
-    def _hear(self, *sounds: Samples, speeds: int = len(SPEEDS)) -> list[Hearing]:
+    def _hear(self, *sounds: Samples, speeds: int = 3) -> list[Hearing]:
         return [
             self._recogniser.listen(resample(sounds[turn % len(sounds)], round(RATE * speed), RATE))
             for turn, speed in enumerate(SPEEDS[:speeds])
