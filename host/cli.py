@@ -52,7 +52,8 @@ def _prepare_process() -> None:
     def stop(number: int, _frame: object) -> NoReturn:
         raise KeyboardInterrupt(number)
 
-    signal.signal(signal.SIGTERM, stop)
+    for ending in (signal.SIGTERM, signal.SIGINT):  # a shell starts background jobs deaf to SIGINT
+        signal.signal(ending, stop)
     # Idle BLAS threads spin, and the arrays here are too small to gain from them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "backslashreplace")):

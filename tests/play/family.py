@@ -74,7 +74,8 @@ class Family(Players):
                 answered = True
             elif self.awaited == "yes_no":
                 again = "again" in self.latest("say")["text"]
-                self.say("no" if answered and len(set(words)) > 1 and not again else "yes")
+                agreed = not answered or len(set(words)) < len(words)
+                self.say("yes" if agreed or again else "no")
             else:
                 self.say({**STOCK_REPLIES, "pile": cards, "word": words and words[0]}[self.awaited])
         assert len(self.all("verdict")) > before, self.story()
