@@ -13,6 +13,7 @@ Shares = NDArray[np.float64]  # [voices, frequencies, frames]
 SIZE, HOP = 1024, 256
 WINDOW = np.sqrt(np.hanning(SIZE + 1)[:-1])
 HERTZ = np.fft.rfftfreq(SIZE, 1 / RATE)
+TURN = 2 * np.pi * HERTZ[:, None, None] / RATE  # of phase, for a delay of one sample
 # Lower, the phase between close microphones is mostly noise; higher, it wraps round.
 STEERING_BAND = (HERTZ > 400) & (HERTZ < 2400)
 OWN_MICROPHONE_DB = 6.0
@@ -61,44 +62,50 @@ def nearest_voices(clip: Samples) -> list[Samples]:
 def steered_voices(clip: Samples, seats: Sequence[Samples] = ()) -> list[Samples]:
     """Two voices as heard from their directions. `seats` holds a recording of each seat speaking alone, if known."""
     spectra = _analyse(clip)
-    if len(seats) == 2:
-        places = np.stack([_place(_analyse(seat)) for seat in seats])
-    else:
-        places = np.stack([_place(spectra, share) for share in _shares_by_delay(spectra)])
+    # A seat gives only its direction: its echoes change too much whenever the player leans or shifts.
+    directions = np.concatenate([_directions(_analyse(seat), 1) for seat in seats]) if len(seats) == 2 else None
+    shares = _shares(spectra, _directions(spectra, 2) if directions is None else directions)
+    places = np.stack([_place(spectra, share) for share in shares])
     return [_synthesise(voice, len(clip)) for voice in _filter(spectra, places)]
 
 
-def _place(spectra: Spectra, share: NDArray[np.float64] | float = 1.0) -> NDArray[np.complex128]:
+def _place(spectra: Spectra, share: NDArray[np.float64]) -> NDArray[np.complex128]:
     """How the microphones move together for one voice, at each frequency: [frequencies, channels, channels]."""
-    weighted = spectra * (share / (np.linalg.norm(spectra, axis=2) + TINY))[:, :, None]
+    weighted = spectra * (share / (np.linalg.norm(spectra, axis=2) + TINY) ** 1.5)[:, :, None]
     covariance = weighted.transpose(0, 2, 1) @ spectra.conj()
     # A word is too short to fill every frequency, so each borrows from its neighbours.
-    padded = np.pad(covariance, ((3, 3), (0, 0), (0, 0)), mode="edge")
-    smooth = sum(padded[shift : shift + len(covariance)] for shift in range(7))
+    padded = np.pad(covariance, ((1, 1), (0, 0), (0, 0)), mode="edge")
+    smooth = sum(padded[shift : shift + len(covariance)] for shift in range(3))
     trace = np.einsum("fmm->f", smooth).real[:, None, None] + TINY
     return np.asarray(smooth / trace + 1e-4 * np.eye(spectra.shape[2]))
 
 
-def _shares_by_delay(spectra: Spectra) -> Shares:
-    """Sorts the sound into two directions, by the delays between the microphones."""
-    cross = spectra[:, :, 1:] * spectra[:, :, :1].conj()
-    turn = 2 * np.pi * HERTZ[:, None, None] / RATE
-    power = np.square(np.abs(spectra)).sum(axis=2)
+def _directions(spectra: Spectra, count: int) -> NDArray[np.float64]:
+    """Where one or two voices come from, as each microphone's delay after the first, in samples."""
+    heard = spectra[STEERING_BAND]
+    power = np.square(np.abs(heard)).sum(axis=2)
     # Sound that is getting louder has come straight from the mouth, ahead of its echoes.
     rising = np.clip(1 - np.roll(power, 2, axis=1) / (power + TINY), 0, 1)
-    weight = (rising**2 * power**0.25 * HERTZ[:, None])[STEERING_BAND].ravel() + TINY
-    delays = (np.angle(cross[STEERING_BAND]) / turn[STEERING_BAND]).reshape(len(weight), -1).clip(-4, 4)
+    weight = (rising**5 * power**0.4 * HERTZ[STEERING_BAND, None]).ravel() + TINY
+    turned = np.angle(heard[:, :, 1:] * heard[:, :, :1].conj())
+    delays = (turned / TURN[STEERING_BAND]).reshape(len(weight), -1).clip(-4, 4)
     centred = delays - np.average(delays, axis=0, weights=weight)
     side = centred @ np.linalg.eigh((centred.T * weight) @ centred)[1][:, -1] > 0
-    member = np.stack([side, ~side]).astype(np.float64)
+    member = np.stack([side, ~side]).astype(np.float64) if count == 2 else np.ones((1, len(weight)))
     for _ in range(6):
         centres = (member * weight) @ delays / ((member * weight).sum(axis=1, keepdims=True) + TINY)
         nearness = np.exp(-np.square(delays - centres[:, None]).mean(axis=2) / 0.5) + TINY
         member = nearness * (nearness == nearness.max(axis=0))
+    return np.asarray(centres)
+
+
+def _shares(spectra: Spectra, directions: NDArray[np.float64]) -> Shares:
+    """How much of each moment and frequency belongs to each of two directions."""
+    cross = spectra[:, :, 1:] * spectra[:, :, :1].conj()
     phase = cross / (np.abs(cross) + TINY)
-    fit = np.stack([(phase * np.exp(-1j * turn * centre)).real.mean(axis=2) for centre in centres])
+    fit = np.stack([(phase * np.exp(-1j * TURN * direction)).real.mean(axis=2) for direction in directions])
     sharpness = 4 * np.maximum(1500 / (HERTZ[:, None] + 200), 1) ** 2
-    first = 0.5 + 0.5 * np.tanh(sharpness * (fit[0] - fit[1]) / 2)
+    first = 0.5 + 0.5 * np.tanh(sharpness * (fit[0] - fit[1]))
     return np.stack([first, 1 - first])
 
 
@@ -112,7 +119,7 @@ def _filter(spectra: Spectra, places: NDArray[np.complex128]) -> NDArray[np.comp
     observed = np.square(np.abs(turned)) + TINY
     power = np.stack([observed.mean(axis=2)] * 2, axis=2)  # [frequencies, frames, voices]
     across, back = gains.transpose(1, 0, 2), gains.transpose(1, 2, 0)
-    for _ in range(3):
+    for _ in range(5):
         expected = power @ across
         power = power * ((observed / expected**2) @ back) / ((1 / expected) @ back)
     heard = turned * (root @ basis)[:, :1, :] / (power @ across)

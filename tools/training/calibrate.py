@@ -34,6 +34,7 @@ TRIALS = (
 )
 WRONG = {"careful": 0.004, "normal": 0.015, "bold": 0.04}  # shares of all turns
 LEAST_SURE = {"careful": 0.93, "normal": 0.8, "bold": 0.65}
+THREE_VOICES_COST = 3  # so few such turns can be ruled on that the usual share wrong would be a large part of them
 LONE_VOICES_BELIEVED = 0.02
 SILENCE = 0.5
 
@@ -93,7 +94,7 @@ def trials(corpus: Corpus, work: Path, weights: Path, seed: int, plan: tuple = T
                     Voice(director.perform(director.pick(corpus.cast.phrases).clip), 0, 0, ("talk",)) for _ in voices
                 ]
                 empty = Voice(np.zeros(0, np.float32), 0)
-                seats = [_heard(stage, [empty] * seat + [voice], noise) for seat, voice in enumerate(talk)]
+                seats = [_heard(stage, [empty] * (2 + seat) + [voice], noise) for seat, voice in enumerate(talk)]
             players = max(count, 2)
             takes = listener.takes([_heard(stage, group, noise) for group in groups], players, seats)
             pile = _pile_for(parts, rng)
@@ -125,7 +126,7 @@ def fit(done: list[Trial], out: Path) -> None:
         chance = special.expit(inputs @ weights)
         sureness = np.sort(np.maximum(chance, 1 - chance))[::-1]
         # The expected mistakes, which vary far less from one draw of scenes to the next than the counted ones.
-        expected = np.cumsum(1 - sureness) / len(full)
+        expected = np.cumsum(1 - sureness) / len(full) * (THREE_VOICES_COST if case == "three" else 1)
         sure = {
             caution: round(max(float(sureness[max(np.searchsorted(expected, wrong) - 1, 0)]), LEAST_SURE[caution]), 3)
             for caution, wrong in WRONG.items()

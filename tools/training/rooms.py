@@ -24,6 +24,8 @@ def rooms(count: int, rng: np.random.Generator, microphones: str = "one") -> Ite
         bearings = rng.uniform(0, 2 * np.pi) + np.cumsum(rng.uniform(0.8, 2.2, SEATS))
         outward = np.stack([np.cos(bearings), np.sin(bearings), np.zeros(SEATS)], axis=1)
         mouths = table + outward * rng.uniform(0.5, 1.15, (SEATS, 1)) + [0, 0, rng.uniform(0.2, 0.45)]
+        if microphones in ("pair", "square"):  # the last two are the first two players, sitting a little differently
+            mouths = np.concatenate([mouths[:2], mouths[:2] + rng.normal(0, 0.05, (2, 3))])
         for mouth in mouths:
             room.add_source(mouth)
         half = rng.uniform(0.02, 0.035)
@@ -35,7 +37,7 @@ def rooms(count: int, rng: np.random.Generator, microphones: str = "one") -> Ite
         }[microphones]
         room.add_microphone_array(places.T)
         room.compute_rir()
-        responses = np.zeros((SEATS, len(places), RING), np.float32)
+        responses = np.zeros((len(mouths), len(places), RING), np.float32)
         for microphone, heard in enumerate(room.rir):
             for seat, response in enumerate(heard):
                 responses[seat, microphone, : len(response)] = response[:RING]
