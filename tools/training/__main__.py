@@ -7,9 +7,7 @@ import torch
 
 from audio.phones import WEIGHTS
 from host.referee.calibration import FITTED
-from tools.training import calibrate
-from tools.training.clips import kept
-from tools.training.corpus import Corpus, recipe
+from tools.training import calibrate, corpus
 from tools.training.export import export
 from tools.training.trainer import train
 
@@ -23,6 +21,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--calibrate-only", action="store_true", help="keep the weights; for a change to the referee")
     options = parser.parse_args()
     for folder in ("training", "talk", "noise"):
         if not any((options.voices / folder).glob("*__*.opus")):
@@ -30,13 +29,11 @@ def main() -> None:
     torch.set_num_threads(options.threads)
     work, seed = options.work, options.seed
     work.mkdir(parents=True, exist_ok=True)
-    for name, make in recipe(options.voices, work, seed).items():
-        kept(work / f"{name}.clips", make)
-    train(Corpus(options.voices, work, seed, held_out=False).theatre, work / "checkpoint.pt", options.steps, seed)
-    export(work / "checkpoint.pt", WEIGHTS)
-    calibrate.fit(
-        list(calibrate.trials(Corpus(options.voices, work, seed, held_out=True), work, WEIGHTS, seed)), FITTED
-    )
+    if not options.calibrate_only:
+        train(corpus.for_training(options.voices, work, seed).theatre, work / "checkpoint.pt", options.steps, seed)
+        export(work / "checkpoint.pt", WEIGHTS)
+    held_out = corpus.for_calibration(options.voices, work, seed)
+    calibrate.fit(list(calibrate.trials(held_out, work, WEIGHTS, seed)), FITTED)
 
 
 if __name__ == "__main__":

@@ -27,10 +27,13 @@ class Clip:
     @property
     def held_out(self) -> bool:
         """Kept to calibrate on: one speaker in six or, where the speakers are few, one word in sixteen."""
-        collection = self.collection.rstrip("~")
-        if collection in ("sc", "pv", "ls"):
-            return zlib.crc32(self.speaker.rstrip("~").encode()) % 6 == 0
+        if self.collection.rstrip("~") in ("sc", "pv", "ls"):
+            return is_held_out_speaker(self.speaker)
         return is_held_out_word(self.text)
+
+
+def is_held_out_speaker(speaker: str) -> bool:
+    return zlib.crc32(speaker.rstrip("~").encode()) % 6 == 0
 
 
 def is_held_out_word(word: str) -> bool:

@@ -15,6 +15,7 @@ from tools.training.rooms import rooms
 from tools.training.scenes import Director, Stage
 
 Synthesiser = Callable[[list[str], np.random.Generator], Iterator[Clip]]
+EVERYDAY = 3.5  # Zipf frequency
 LAUGHS = [" ".join([sound] * times) for sound in ("ha", "hah", "hee", "heh", "ho") for times in (3, 4, 5)]
 
 
@@ -47,7 +48,7 @@ def _commands(count: int, rng: np.random.Generator) -> list[str]:
 def recipe(voices: Path, work: Path, seed: int) -> dict[str, Callable[[], Iterator[Clip]]]:
     """How to make each set of clips, by file name."""
     recorded = kept(work / "words.clips", lambda: recordings.single_words(voices))
-    read = kept(work / "read.clips", lambda: recordings.read_speech(voices))
+    read = kept(work / "read.clips", lambda: recordings.read_speech(voices, held_out=False))
 
     def spoken(by: Synthesiser, texts: Callable[[np.random.Generator], list[str]], draw: int) -> Iterator[Clip]:
         rng = np.random.default_rng([seed, draw])
@@ -62,11 +63,7 @@ def recipe(voices: Path, work: Path, seed: int) -> dict[str, Callable[[], Iterat
     def cut_words() -> list[Clip]:
         return [clip for clip in read if " " not in clip.text]
 
-    def held_out_words(_: np.random.Generator) -> list[str]:
-        return sorted({clip.text for clip in recorded if clip.held_out} & set(words.answer_vocabulary()))
-
     return {
-        "piper-held-out": partial(spoken, synthesis.piper, held_out_words, 12),
         "flite-0": partial(spoken, synthesis.flite, partial(_recorded_words, recorded, 2500), 1),
         "revoiced-0": partial(revoiced, lambda: [clip for clip in recorded if not clip.held_out], 2),
         "piper-0": partial(spoken, synthesis.piper, partial(_recorded_words, recorded, 2500), 3),
@@ -85,24 +82,40 @@ def _laughter(rng: np.random.Generator) -> Iterator[Clip]:
         yield from synthesis.revoiced(list(by(LAUGHS * 2, rng)) * 2, rng)
 
 
-def _like_a_table(clip: Clip) -> bool:
-    """Talk, or an everyday word said on its own: not one cut from a sentence, nor a synthetic voice altered again."""
-    if " " in clip.text:
-        return True
-    return clip.collection not in ("ls", "ls~", "piper~") and words.zipf(clip.text) >= 3.5
-
-
 class Corpus:
-    """The clips in the work folder, on one side of the line between training and calibration."""
+    """Voices, laughter, rooms and noises, from which scenes are drawn."""
 
-    def __init__(self, voices: Path, work: Path, seed: int, *, held_out: bool) -> None:
-        clips = [clip for path in sorted(work.glob("*.clips")) for clip in kept(path, list)]
-        chosen = [clip for clip in clips if clip.held_out == held_out]
-        # Training is hard on purpose. Calibration must be like a table, or the host would ask far too often.
-        self.cast = Cast(filter(_like_a_table, chosen), pronounce, 0.05) if held_out else Cast(chosen, pronounce, 0.3)
+    def __init__(self, cast: Cast, voices: Path, work: Path, seed: int) -> None:
+        self.cast = cast
         self.laughs = kept(work / "laughter.pickle", lambda: _laughter(np.random.default_rng([seed, 20])))
         self.rooms = kept(work / "rooms.pickle", lambda: rooms(300, np.random.default_rng([seed, 21])))
         self.noises = list(recordings.noises(voices))
 
     def theatre(self, rng: np.random.Generator) -> tuple[Director, Stage]:
         return Director(self.cast, self.laughs, rng), Stage(self.rooms, self.noises, self.cast.phrases, rng)
+
+
+def for_training(voices: Path, work: Path, seed: int) -> Corpus:
+    for name, make in recipe(voices, work, seed).items():
+        kept(work / f"{name}.clips", make)
+    clips = [clip for path in sorted(work.glob("*.clips")) for clip in kept(path, list) if not clip.held_out]
+    return Corpus(Cast(clips, pronounce, hard_misses=0.3), voices, work, seed)
+
+
+def for_calibration(voices: Path, work: Path, seed: int) -> Corpus:
+    """Everyday words that real people said on their own, and talk.
+
+    Training is hard on purpose. Calibration must be like a table, or the host would ask far too often.
+    """
+
+    def gather() -> Iterator[Clip]:
+        said = [
+            clip
+            for clip in recordings.single_words(voices)
+            if clip.held_out and clip.collection != "pv" and words.zipf(clip.text) >= EVERYDAY
+        ]
+        yield from said
+        yield from synthesis.revoiced(said * 2, np.random.default_rng([seed, 22]))
+        yield from (clip for clip in recordings.read_speech(voices, held_out=True) if " " in clip.text)
+
+    return Corpus(Cast(kept(work / "held-out.pickle", gather), pronounce, hard_misses=0.05), voices, work, seed)

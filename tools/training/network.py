@@ -16,6 +16,11 @@ FINE_LAYERS = 2  # the others run at half the frame rate, which trains a third f
 VOICE_WIDTH, PITCH_WIDTH, PITCH_BANDS = 192, 32, 9
 
 
+def quick_arithmetic() -> torch.autocast:
+    """bfloat16 where the processor has it. Elsewhere it is emulated, and slower than float32."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+
+
 class Layer(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
+import torch
 
-from tools.training.clips import RATE, Clip, Samples, make_clip
+from tools.training.clips import RATE, Clip, Samples, is_held_out_speaker, make_clip
+from tools.training.network import quick_arithmetic
 
 ALIGNER = "facebook/wav2vec2-base-960h"
 ALIGNER_HOP = 320
@@ -28,18 +30,19 @@ def noises(voices: Path) -> Iterator[Samples]:
         yield samples
 
 
-def read_speech(voices: Path) -> Iterator[Clip]:
+def read_speech(voices: Path, *, held_out: bool) -> Iterator[Clip]:
     """Every longer word of the read speech, and runs of words up to about two seconds."""
-    import torch
-    from transformers import Wav2Vec2CTCTokenizer, Wav2Vec2ForCTC
+    from transformers import Wav2Vec2CTCTokenizer, Wav2Vec2ForCTC  # slow to import
 
     letters = {index: letter for letter, index in Wav2Vec2CTCTokenizer.from_pretrained(ALIGNER).get_vocab().items()}
-    aligner = Wav2Vec2ForCTC.from_pretrained(ALIGNER).eval().to(torch.bfloat16)
+    aligner = Wav2Vec2ForCTC.from_pretrained(ALIGNER).eval()
     for _, speaker, samples in _read(voices / "talk"):
-        with torch.inference_mode():
+        if is_held_out_speaker(speaker) != held_out:
+            continue
+        with torch.inference_mode(), quick_arithmetic():
             # Whole seconds, so that the convolutions are compiled for few shapes.
             padded = np.pad((samples - samples.mean()) / samples.std(), (0, -len(samples) % RATE))
-            best = aligner(torch.from_numpy(padded)[None].to(torch.bfloat16)).logits[0].argmax(-1).tolist()
+            best = aligner(torch.from_numpy(padded)[None]).logits[0].argmax(-1).tolist()
         words = _word_spans([letters[index] for index in best], len(samples))
         for index, (word, start, end) in enumerate(words):
             if len(word) >= 3 and end - start > 0.24 * RATE:

@@ -14,7 +14,7 @@ from torch.nn import functional
 from audio.ctc import PHONE_IDS
 from audio.phones import SCENES, VOICES, features
 from tools.training.clips import RATE
-from tools.training.network import Network
+from tools.training.network import Network, quick_arithmetic
 from tools.training.scenes import LONGEST, Director, Scene, Stage
 
 # Few lengths, so that little of a batch is padding and few matrix kernels are compiled.
@@ -104,7 +104,7 @@ def train(theatre: Theatre, checkpoint: Path, steps: int, seed: int) -> None:
                 optimiser.param_groups, (ENCODER_RATE, HEAD_RATE), (HEADS_ALONE, 0), strict=True
             ):
                 group["lr"] = rate * min(max(step - first, 0) / WARM_UP, 1, (steps - step + 1) / (0.7 * steps))
-            with torch.autocast("cpu", torch.bfloat16):
+            with quick_arithmetic():
                 streams, kinds, counts = network(**heard)
             phones = phone_loss(streams, scenes)
             kind = functional.nll_loss(kinds, torch.tensor([SCENES.index(scene.kind) for scene in scenes]))
