@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from grammars.commands import MOMENTS, Intent, left_over, phrases, understand
 from grammars.data import load
 from grammars.words import zipf
-from host.ears.vocabulary import Vocabulary
+from host.ears.vocabulary import Vocabulary, sound_of
 from host.messages import Listen
 
 # Natural logarithms of how much likelier a text is than talk that means nothing to the host.
@@ -19,6 +19,8 @@ CARD_ZIPF = 3.3  # rarer words are odd cards
 HINTED_NUMBERS = 13
 
 SURE, WORTH_ASKING = 0.7, 0.4  # probabilities
+# A round is not ended on a word of so few sounds if another command fits nearly as well.
+ONE_SHORT_WORD, SHORT = -3.5, 3
 
 _QUESTIONS = ("yes_no", "number", "player", "team", "answer")  # during the count, a "wait" must not be missed
 _OPEN_INTENTS = ("cards", "word", "place", "rule", "perhaps")
@@ -79,7 +81,8 @@ class Sense:
             return 0.0
         length = FURTHER_WORD * (len(reading.text.split()) - 1)
         if reading.listed:
-            return LISTED + AWAITED * self._awaits + length
+            risky = reading.intents[0].name == "finished" and len(sound_of(plain(reading.text))) <= SHORT
+            return LISTED + AWAITED * self._awaits + length + ONE_SHORT_WORD * risky
         if not self._is_whole(reading):
             return PARTLY
         cards = [card for intent in reading.intents for card in intent.slots.get("cards", ())]

@@ -186,5 +186,5 @@ def test_it_goes_on_after_the_microphone_was_lost_in_mid_word(table):
     table.play(0.5, say("computer, kitchen and job")[:RATE])
     table.now += 30
     table.channels = [1.0, 0.5]
-    table.play(0.5, say("computer, undo"), 1.5)
-    assert table.names == ["undo"]
+    table.play(0.5, say("computer, whose turn is it"), 1.5)
+    assert table.names == ["whose_turn"]
