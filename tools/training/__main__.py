@@ -8,7 +8,7 @@ import torch
 from audio.phones import WEIGHTS
 from host.referee.calibration import FITTED
 from tools.training import calibrate, corpus
-from tools.training.export import export
+from tools.training.export import export, restore
 from tools.training.trainer import train
 
 STEPS = 8400
@@ -21,6 +21,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--from-shipped", action="store_true", help="train the shipped weights further")
     parser.add_argument("--calibrate-only", action="store_true", help="keep the weights; for a change to the referee")
     options = parser.parse_args()
     for folder in ("training", "talk", "noise"):
@@ -30,7 +31,8 @@ def main() -> None:
     work, seed = options.work, options.seed
     work.mkdir(parents=True, exist_ok=True)
     if not options.calibrate_only:
-        train(corpus.for_training(options.voices, work, seed).theatre, work / "checkpoint.pt", options.steps, seed)
+        theatre = corpus.for_training(options.voices, work, seed).theatre
+        train(theatre, work / "checkpoint.pt", options.steps, seed, restore(WEIGHTS) if options.from_shipped else None)
         export(work / "checkpoint.pt", WEIGHTS)
     held_out = corpus.for_calibration(options.voices, work, seed)
     calibrate.fit(list(calibrate.trials(held_out, work, WEIGHTS, seed)), FITTED)

@@ -1,14 +1,16 @@
-"""Writes a checkpoint as the int8 ONNX file that tablehost ships."""
+"""Writes a checkpoint as the int8 ONNX file that tablehost ships, and reads that file back."""
 
 import tempfile
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from audio.files import RATE
 from audio.phones import features
+from tools.training.network import Network
 from tools.training.trainer import load_network
 
 
@@ -41,3 +43,21 @@ def export(checkpoint: Path, out: Path) -> None:
             weight_type=QuantType.QInt8,
         )
         partial.replace(out)
+
+
+def restore(weights: Path) -> Network:
+    """The network that was exported, but for its rounding."""
+    graph = onnx.load(weights).graph
+    stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    for node in graph.node:
+        if node.op_type == "MatMulInteger":
+            # A matrix has lost its name, which its node still tells: "/scene/scene.0/MatMul" is "scene.0".
+            path = node.name.split("/")[1:-1]
+            layer = ".".join(
+                part for part, inner in zip(path, [*path[1:], ""], strict=True) if not inner.startswith(f"{part}.")
+            )
+            matrix = node.input[1].removesuffix("_quantized")
+            stored[f"{layer}.weight"] = (stored[f"{matrix}_quantized"] * stored[f"{matrix}_scale"]).T
+    network = Network()
+    network.load_state_dict({name: torch.tensor(stored[name]) for name in network.state_dict()})
+    return network

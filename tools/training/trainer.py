@@ -79,10 +79,11 @@ def load_network(checkpoint: Path) -> Network:
     return network.eval()
 
 
-def train(theatre: Theatre, checkpoint: Path, steps: int, seed: int) -> None:
+def train(theatre: Theatre, checkpoint: Path, steps: int, seed: int, start: Network | None = None) -> None:
+    """With no `start` and no checkpoint, it starts from Whisper."""
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)  # they slow every step as training goes on
-    network = Network()
+    network = start or Network()
     heads = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.")]
     groups = [{"params": network.encoder.parameters()}, {"params": heads}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.03, fused=True)
@@ -92,7 +93,7 @@ def train(theatre: Theatre, checkpoint: Path, steps: int, seed: int) -> None:
         network.load_state_dict(saved["network"])
         optimiser.load_state_dict(saved["optimiser"])
         step = saved["step"]
-    else:
+    elif not start:
         network.encoder.start_from_whisper()
     while step < steps:
         began, losses = time.monotonic(), []
