@@ -14,7 +14,7 @@ ARTICLES = ("a", "an", "the")
 VOWELS = tuple("AEIOU")
 # How often each collection speaks. "~" marks revoiced copies. Real people count for most.
 SHARES = {
-    **{"listen": 24, "listen~": 9, "art4apps": 6, "art4apps~": 2, "sc": 7, "sc~": 2, "ls": 12, "ls~": 9},
+    **{"listen": 22, "listen~": 10, "art4apps": 6, "art4apps~": 2, "sc": 6, "sc~": 4, "ls": 12, "ls~": 12},
     **{"pv": 0.2, "pv~": 0.1, "piper": 8, "piper~": 11, "flite": 5},
 }
 

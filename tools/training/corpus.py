@@ -74,6 +74,8 @@ def recipe(voices: Path, work: Path, seed: int) -> dict[str, Callable[[], Iterat
         "flite-1": partial(spoken, synthesis.flite, partial(_likely_answers, 2000), 8),
         "revoiced-piper": partial(revoiced, partial(stored, "piper-*"), 9),
         "revoiced-1": partial(revoiced, lambda: [clip for clip in recorded if len(clip.text) <= 7], 10),
+        "revoiced-read-1": partial(revoiced, lambda: cut_words() * 2, 11),
+        "revoiced-strangers": partial(revoiced, lambda: [clip for clip in recorded if clip.collection == "sc"] * 4, 12),
     }
 
 

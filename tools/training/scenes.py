@@ -12,7 +12,7 @@ from audio.phones import FRAME
 from tools.training.casting import Cast, Part, Phones
 from tools.training.clips import RATE, Clip, Samples, peak_level
 
-KINDS = {"pair": 0.66, "lone": 0.14, "trio": 0.04, "nothing": 0.015, "reply": 0.07, "talk": 0.035, "crosstalk": 0.04}
+KINDS = {"pair": 0.64, "lone": 0.14, "trio": 0.04, "nothing": 0.015, "reply": 0.08, "talk": 0.03, "crosstalk": 0.055}
 LONGEST = 2.4
 FULL_VOICE = 0.03  # of the voice's greatest power
 THREE = ("TH", "R", "IY")
