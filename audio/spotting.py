@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from audio import ctc
-from audio.files import Samples
+from audio.files import RATE, Samples, resample
 from audio.phones import FRAME, FRAMES_PER_SECOND, PhoneRecogniser
 from audio.recognisers import Expected, Spot
 
@@ -17,6 +17,10 @@ WINDOW, OVERLAP = 60, 20  # frames; the recogniser was trained on short windows
 WORD_TAIL = 3  # frames
 GUESSES = 3
 VOICES = 2
+SPEEDS, SHORT = (
+    (0.91, 1.1),
+    1.6,
+)  # under so many seconds, a clip is also heard at these, as each hearing errs in its own way
 SCRAPS = 0.6  # a stream with less than this share of the fullest one's sounds is no voice
 
 
@@ -28,15 +32,15 @@ class Spotter:
         self._phrases = lru_cache(maxsize=8)(self._compile)
 
     def listen(self, samples: Samples, expected: Expected) -> "PhoneOpinion":
-        takes = [self._streams(samples)]
+        first = self._streams(samples)
         if expected.wake_word:
             # Beside a loud wake word a soft command is taken for noise, so the rest is also heard by itself.
-            after = self._find(takes[0], expected.wake_word)[2] + 1
-            takes = [takes[0][:, after:], self._streams(samples[(after + WORD_TAIL) * FRAME :])]
-        streams = [stream for take in takes for stream in take if len(stream)]
-        sounds = [len(ctc.best_path(stream)) for stream in streams]
-        voices = [stream for stream, count in zip(streams, sounds, strict=True) if count >= SCRAPS * max(sounds)]
-        return PhoneOpinion(voices, self._phrases(expected.phrases), self._compile)
+            after = self._find(first, expected.wake_word)[2] + 1
+            hearings = [[*first[:, after:], *self._streams(samples[(after + WORD_TAIL) * FRAME :])]]
+        else:
+            speeds = SPEEDS if len(samples) < SHORT * RATE else ()
+            hearings = [[*first], *([*self._streams(resample(samples, round(RATE * speed), RATE))] for speed in speeds)]
+        return PhoneOpinion(list(map(_voices, hearings)), self._phrases(expected.phrases), self._compile)
 
     def spot(self, samples: Samples, word: str) -> Spot | None:
         fit, first, last = self._find(self._streams(samples), word)
@@ -63,6 +67,12 @@ class Spotter:
         return _Phrases(texts, self._pronounce)
 
 
+def _voices(streams: Sequence[ctc.Scores]) -> list[ctc.Scores]:
+    heard = [stream for stream in streams if len(stream)]
+    sounds = [len(ctc.best_path(stream)) for stream in heard]
+    return [stream for stream, count in zip(heard, sounds, strict=True) if count >= SCRAPS * max(sounds)]
+
+
 class _Phrases:
     """Texts with all their pronunciations."""
 
@@ -80,12 +90,12 @@ class _Phrases:
 
 
 class PhoneOpinion:
-    """A text fits as well as it fits any one voice."""
+    """In each hearing, a text fits as well as it fits any one voice."""
 
     def __init__(
-        self, voices: Sequence[ctc.Scores], phrases: _Phrases, compile: Callable[[Sequence[str]], _Phrases]
+        self, hearings: Sequence[Sequence[ctc.Scores]], phrases: _Phrases, compile: Callable[[Sequence[str]], _Phrases]
     ) -> None:
-        self._voices, self._compile = voices, compile
+        self._hearings, self._compile = hearings, compile
         best = np.argsort(-self._best_fits(phrases), kind="stable")[:GUESSES]
         self.guesses = [phrases.texts[number] for number in best]
 
@@ -93,4 +103,5 @@ class PhoneOpinion:
         return list(map(float, self._best_fits(self._compile(texts))))
 
     def _best_fits(self, phrases: _Phrases) -> np.ndarray:
-        return np.asarray(np.max([phrases.fit(voice) for voice in self._voices], axis=0))
+        fits = [np.max([phrases.fit(voice) for voice in voices], axis=0) for voices in self._hearings]
+        return np.asarray(np.mean(fits, axis=0))
