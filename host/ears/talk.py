@@ -21,6 +21,7 @@ LONGEST_REPLY, LONGEST_COMMAND, LONGEST_IN_A_ROUND = 3.5, 8.0, 2.5
 LONGEST_AFTERTHOUGHT, LONGEST_IN_TALK = 2.5, 4.0
 COMMAND_IN_TALK = 1.5  # after the wake word, a short command has been said by then
 AT_THE_TABLE = 7.0  # decibels above the background; a fainter "no" is from across the room
+BLIP, BLIP_RISE = 0.15, 12.0  # what is both briefer and fainter is a scrap of the background
 NEVER = Stretch(-math.inf, -math.inf)
 
 
@@ -159,7 +160,8 @@ class Talk:
     def _reply(self, stretch: Stretch) -> Reading | None:
         """What fits without the wake word. The host's echo may run into it, so its end is also tried alone."""
         listen = self._listen
-        if stretch.rise < AT_THE_TABLE or not (listen.free_speech or phrases(listen.moment, woke=False)):
+        too_faint = stretch.rise < (BLIP_RISE if stretch.ended - stretch.began < BLIP else AT_THE_TABLE)
+        if too_faint or not (listen.free_speech or phrases(listen.moment, woke=False)):
             return None
         after_host = self._own_voice.last_sound(stretch.ended)
         starts = [stretch.began] + [after_host] * (stretch.began + MARGIN < after_host < stretch.ended - MARGIN)
