@@ -65,8 +65,16 @@ def delays(room, speaker):
     ]
 
 
+def timed(seconds):
+    return [one for one in seconds if one is not None]
+
+
 def spread(seconds):
-    return f"median {np.median(seconds):.2f} s, 95th percentile {np.percentile(seconds, 95):.2f} s"
+    """A reply whose start the recording does not show is counted aloud, so that no figure hides it."""
+    known = timed(seconds)
+    median, slow = np.percentile(known or [np.nan], [50, 95])
+    untimed = f", {len(seconds) - len(known)} not timed" if len(known) < len(seconds) else ""
+    return f"median {median:.2f} s, 95th percentile {slow:.2f} s{untimed}"
 
 
 def memory(pid):
@@ -99,7 +107,8 @@ def replies(options):
         yield f"  waiting for {kind}: {spread([delay for delay, awaited, *_ in answered if awaited == kind])}"
     yield size
     plain = plain_delays(options, [(sound, texts[0]) for *_, sound, texts in answered])
-    yield f"plain loop: {spread(plain)}; tablehost takes {np.mean(ours) / np.mean(plain):.2f} of its mean time"
+    ratio = np.mean(timed(ours)) / np.mean(timed(plain))
+    yield f"plain loop: {spread(plain)}; tablehost takes {ratio:.2f} of its mean time"
 
 
 def plain_delays(options, exchanges):
