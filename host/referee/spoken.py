@@ -12,7 +12,7 @@ from host.referee.evidence import Evidence, weigh
 from host.referee.takes import Listener
 
 # Probabilities. A word named wrongly only sounds silly; a foul called wrongly costs a point.
-SURE_OF_WORD, SURE_OF_PAIR, SURE_OF_FOUL, FEAR_OF_FOUL, SURE_OF_ALL = 0.7, 0.75, 0.85, 0.3, 0.93
+SURE_OF_WORD, SURE_OF_PAIR, SURE_OF_FOUL, FEAR_OF_FOUL, SURE_OF_ALL = 0.7, 0.9, 0.85, 0.3, 0.93
 
 
 class Referee:
