@@ -13,6 +13,8 @@ from grammars.data import load
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*|\d{1,6}(?:st|nd|rd|th)?|[&+]")  # noqa: RUF001
 _PAUSE = re.compile(r"[,.;:!?…—–\n]| - ")  # noqa: RUF001
+# The round numbers that a number of one or two digits completes: "twenty" five, "a hundred and" twelve.
+_LEADS_BY_DIGITS = {1: re.compile(r"\b(?:[2-9]0|\d{2,}0|\d+00 and)$"), 2: re.compile(r"\b\d+00(?: and)?$")}
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,8 @@ def tokenise(text: str, *, heard: bool = True) -> tuple[Token, ...]:
     for token in kept:
         word = _singular(_numbers().get(token.word, token.word))
         pause = bool(tokens and _PAUSE.search(text, tokens[-1].end, token.start))
-        if tokens and not pause and tokens[-1].word in spelling["tens"] and word in spelling["units"]:
-            tens = tokens.pop()
-            tokens.append(Token(str(int(tens.word) + int(word)), tens.start, token.end, tens.after_pause))
-        else:
-            tokens.append(Token(word, token.start, token.end, pause))
+        tokens.append(Token(word, token.start, token.end, pause))
+        _join_number(tokens)
     return tuple(tokens)
 
 
@@ -79,6 +78,23 @@ def spell_number(number: int) -> str:
 @cache
 def _numbers() -> dict[str, str]:
     return {name: str(value) for name, value in load("spelling")["numbers"].items()}
+
+
+def _join_number(tokens: list[Token]) -> None:
+    """Fold the last token into a number that it continues, so that "two hundred and four" is neither two nor four."""
+    last = tokens[-1]
+    before = "" if last.after_pause else " ".join(token.word for token in tokens[-3:-1])
+    if scale := load("spelling")["scales"].get(last.word):
+        lead = re.search(r"\b\d{1,3}$", before)
+        number = int(lead[0]) * scale if lead else scale
+    elif last.word.isdecimal() and (pattern := _LEADS_BY_DIGITS.get(len(last.word))) and int(last.word):
+        if not (lead := pattern.search(before)):
+            return
+        number = int(lead[0].split()[0]) + int(last.word)
+    else:
+        return
+    length = 1 + (len(lead[0].split()) if lead else 0)
+    tokens[-length:] = [Token(str(number), tokens[-length].start, last.end, tokens[-length].after_pause)]
 
 
 def _plain(word: str) -> str:

@@ -158,3 +158,22 @@ def test_a_bad_template_is_refused(template):
 
 def test_the_manual_page_is_current():
     assert (HERE.parent.parent / "docs/things-to-say.md").read_text() == as_markdown()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("twenty five players", "25 player"),
+        ("a hundred players", "100 player"),
+        ("two hundred players", "200 player"),
+        ("two hundred and four players", "204 player"),
+        ("a hundred and twenty five seconds", "125 second"),
+        ("two thousand four", "2004"),
+        ("twenty, five", "20 5"),
+        ("twenty and five", "20 and 5"),
+        ("ten four", "10 4"),
+        ("one two three", "1 2 3"),
+    ],
+)
+def test_a_number_of_several_words_is_read_whole(text, words):
+    assert [token.word for token in tokenise(text)] == words.split()
