@@ -13,8 +13,6 @@ from grammars.data import load
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*|\d{1,6}(?:st|nd|rd|th)?|[&+]")  # noqa: RUF001
 _PAUSE = re.compile(r"[,.;:!?…—–\n]| - ")  # noqa: RUF001
-# The round numbers that a number of one or two digits completes: "twenty" five, "a hundred and" twelve.
-_LEADS_BY_DIGITS = {1: re.compile(r"\b(?:[2-9]0|\d{2,}0|\d+00 and)$"), 2: re.compile(r"\b\d+00(?: and)?$")}
 
 
 @dataclass(frozen=True)
@@ -83,18 +81,28 @@ def _numbers() -> dict[str, str]:
 def _join_number(tokens: list[Token]) -> None:
     """Fold the last token into a number that it continues, so that "two hundred and four" is neither two nor four."""
     last = tokens[-1]
-    before = "" if last.after_pause else " ".join(token.word for token in tokens[-3:-1])
-    if scale := load("spelling")["scales"].get(last.word):
-        lead = re.search(r"\b\d{1,3}$", before)
-        number = int(lead[0]) * scale if lead else scale
-    elif last.word.isdecimal() and (pattern := _LEADS_BY_DIGITS.get(len(last.word))) and int(last.word):
-        if not (lead := pattern.search(before)):
-            return
-        number = int(lead[0].split()[0]) + int(last.word)
+    scale = load("spelling")["scales"].get(last.word)
+    if not scale and not last.word.isdecimal():
+        return
+    earlier, before = ["", "", *(token.word for token in tokens[-3:-1] if not last.after_pause)][-2:]
+    if scale and before.isdecimal() and len(before) <= 3:
+        length, number = 2, int(before) * scale
+    elif scale:
+        length, number = 1, scale
+    elif _completes(before, last.word):
+        length, number = 2, int(before) + int(last.word)
+    elif before == "and" and earlier.endswith("00") and _completes(earlier, last.word):
+        length, number = 3, int(earlier) + int(last.word)
     else:
         return
-    length = 1 + (len(lead[0].split()) if lead else 0)
     tokens[-length:] = [Token(str(number), tokens[-length].start, last.end, tokens[-length].after_pause)]
+
+
+def _completes(round_number: str, digits: str) -> bool:
+    """Whether one or two digits fill the zeros that end a number: "twenty" five, "a hundred" twelve."""
+    if not round_number.isdecimal() or (len(round_number) < 3 and int(round_number) < 20):
+        return False
+    return len(digits) <= 2 and int(digits) > 0 and round_number.endswith("0" * len(digits))
 
 
 def _plain(word: str) -> str:
