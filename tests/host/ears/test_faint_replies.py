@@ -5,7 +5,7 @@ import pytest
 
 from audio.files import RATE
 from audio.models import whisper_path
-from audio.speech import FRAME, Stretch
+from audio.speech import Stretch
 from audio.spotting import Spotter
 from audio.tape import Tape
 from audio.whisper import Whisper
@@ -22,8 +22,7 @@ from tests.audio.speakers import hiss, installed_models, say, silence
 def talk():
     sound, tape = np.concatenate([silence(1), say("no"), silence(1)]), Tape(4)
     sound += hiss(len(sound) / RATE, 0.0005)
-    for end in range(FRAME, len(sound), FRAME):
-        tape.add(sound[end - FRAME : end, None], end / RATE)
+    tape.add(sound[:, None], len(sound) / RATE)
     interpreter = Interpreter([Spotter(pronunciations)], Whisper(whisper_path(installed_models())), Vocabulary(()))
     talk = Talk(tape, interpreter, OwnVoice())
     talk.expect(Listen("yes_no", "yes_no"), 0.0)
