@@ -5,7 +5,7 @@ Without the wake word, every word must belong to a phrase that counts in the mom
 1. the whole utterance as phrases and fillers, so one sentence can hold several intents;
 2. the same with slips mended, and with small or unknown words passed over;
 3. those of its clauses that are wholly understood;
-4. a guess (guessing.py), but never while a TEAM3 round runs.
+4. a guess (guessing.py), but never in a closed moment.
 """
 
 from collections.abc import Collection
@@ -13,11 +13,12 @@ from functools import cache
 from itertools import pairwise
 
 from grammars.data import load
-from grammars.grammar import COMMANDS, MOMENTS
+from grammars.grammar import ENGLISH, MOMENTS, Command, Language
 from grammars.guessing import guess
 from grammars.guide import things_to_say
+from grammars.intents import Intent
 from grammars.questions import commands_touched, inquires, is_question, rules_touched
-from grammars.reading import CATCH_ALL, Intent, Reading, common_words, mend_slips, read
+from grammars.reading import CATCH_ALL, Reading, common_words, mend_slips, read
 from grammars.tokens import spell_number, tokenise, words_of
 from grammars.utterance import Utterance, word_list
 
@@ -27,11 +28,13 @@ LONGEST_UTTERANCE = 400  # characters
 _OPEN_ENDED = (*CATCH_ALL, "cards", "replace_card", "add_card", "remove_card")  # their examples are only examples
 
 
-def understand(text: str, moment: str, *, woke: bool, names: Collection[str] = ()) -> list[Intent]:
+def understand(
+    text: str, moment: str, *, woke: bool, names: Collection[str] = (), language: Language = ENGLISH
+) -> list[Intent]:
     """The intents of an utterance, in order, or none. `names` are those of the players and teams, where known."""
     if len(text) > LONGEST_UTTERANCE:
         return []
-    heard = Utterance(text, tokenise(text), names, common_words())
+    heard = Utterance(text, tokenise(text), names, common_words(language), language)
     asked = text.rstrip().endswith("?")
     if not woke:
         best = read(heard, moment, woke=False)
@@ -42,24 +45,24 @@ def understand(text: str, moment: str, *, woke: bool, names: Collection[str] = (
     if clauses := _whole_clauses(heard, moment):
         return clauses
     question = asked or any(is_question(clause.words) for clause in _clauses(heard))
-    return [] if MOMENTS[moment].closed else guess(heard, moment, best, question)
+    return [] if language.moments[moment].closed else guess(heard, moment, best, question)
 
 
-def left_over(text: str, moment: str, *, woke: bool, names: Collection[str] = ()) -> int:
+def left_over(text: str, moment: str, *, woke: bool, names: Collection[str] = (), language: Language = ENGLISH) -> int:
     """How many words fit no phrase, for choosing between two hearings of one utterance."""
-    heard = Utterance(text, tokenise(text), names, common_words())
+    heard = Utterance(text, tokenise(text), names, common_words(language), language)
     reading = read(heard, moment, woke)
     return len(reading.left_over if reading else heard.words)
 
 
 @cache
-def phrases(moment: str, *, woke: bool) -> tuple[str, ...]:
+def phrases(moment: str, *, woke: bool, language: Language = ENGLISH) -> tuple[str, ...]:
     """Short plain phrases that count in a moment, commonest first, for recognisers that score a list."""
-    now = MOMENTS[moment]
+    now = language.moments[moment]
     usual = () if now.closed else load("moments")["usual"]
     intents = (*now.bare, *now.expected, *usual) if woke else now.bare
     numbers = [spell_number(number) for number in range(now.numbers[0], now.numbers[1] + 1)]
-    examples = (example for name in intents if name not in _OPEN_ENDED for example in COMMANDS[name].say)
+    examples = (example for name in intents if name not in _OPEN_ENDED for example in language.commands[name].say)
     spoken = (example.replace("#", number).replace(",", "") for example in examples for number in numbers)
     return tuple(dict.fromkeys(phrase for phrase in spoken if phrase.islower()))
 
@@ -68,7 +71,7 @@ def _best_reading(heard: Utterance, moment: str) -> Reading | None:
     best = read(heard, moment, woke=True)
     if best and not best.left_over and not _long_cards(best):
         return best
-    again = read(heard.with_tokens(mend_slips(heard.tokens)).loosened(), moment, woke=True)
+    again = read(heard.with_tokens(mend_slips(heard.tokens, heard.language)).loosened(), moment, woke=True)
     return again if again and (best is None or again.cost < best.cost) else best
 
 
@@ -79,11 +82,11 @@ def _long_cards(reading: Reading) -> list[str]:
 def _is_whole(reading: Reading, heard: Utterance) -> bool:
     if reading.left_over or (reading.asking and reading.weighty):  # "can we pass?" is not a pass
         return False
-    acts = [intent for intent in reading.intents if not COMMANDS[intent.name].harmless]
+    commands = [heard.language.commands[intent.name] for intent in reading.intents]
+    acts = [command for command in commands if not command.harmless]
     if acts and len(acts) < len(reading.intents) and inquires(heard.words) and len(_clauses(heard)) == 1:
         return False  # "what do we need in mission two?" starts no Mission
-    sections = {COMMANDS[intent.name].section for intent in reading.intents}
-    if sections != {"Starting"} and any(intent.name == "bare_names" for intent in reading.intents):
+    if any(one.name == "bare_names" for one in commands) and not all(one.starts for one in commands):
         return False  # any two strange words look like names
     # Two remarks with a comma between them look like two long cards.
     return not any(commands_touched(heard.with_text(card)) for card in _long_cards(reading) if len(card.split()) > 2)
@@ -96,7 +99,7 @@ def _clauses(heard: Utterance) -> list[Utterance]:
 
 def _whole_clauses(heard: Utterance, moment: str) -> list[Intent]:
     """Such as the first half of "that was a match, they were both thinking of it"."""
-    clauses, now = _clauses(heard), MOMENTS[moment]
+    clauses, now = _clauses(heard), heard.language.moments[moment]
     if len(clauses) < 2 or not word_list("conditions").isdisjoint(heard.words):
         return []
     intents: list[Intent] = []
@@ -106,7 +109,11 @@ def _whole_clauses(heard: Utterance, moment: str) -> list[Intent]:
         if not (reading and _is_whole(reading, clause)):
             unread.append(clause)
         elif reading.taken > 1 or (place == 0 if now.closed else not reading.weighty):
-            found = (one for one in reading.intents if one.name in now.bare or _stands_alone(one.name))
+            found = (
+                one
+                for one in reading.intents
+                if one.name in now.bare or _stands_alone(heard.language.commands[one.name])
+            )
             intents += [intent for intent in found if intent not in intents]
     if now.closed or not intents:
         return intents
@@ -118,5 +125,5 @@ def _whole_clauses(heard: Utterance, moment: str) -> list[Intent]:
     return [intent for intent in intents if intent.name in now.bare] + meant[:1] if meant else intents
 
 
-def _stands_alone(name: str) -> bool:
-    return COMMANDS[name].section != "Replies" and bool(COMMANDS[name].say) and not COMMANDS[name].reply
+def _stands_alone(command: Command) -> bool:
+    return bool(command.say) and not (command.answers or command.reply)

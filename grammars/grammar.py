@@ -1,9 +1,11 @@
 """The data files of phrases, loaded: intents, their templates, and the moments that they count in."""
 
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Literal
 
 from grammars.data import load
 from grammars.templates import Node, Parser
@@ -23,6 +25,11 @@ class Command:
     reply: bool = False
     weighty: bool = False
     harmless: bool = False
+    role: Literal["step", "aside", "house_rule", "plan", "reseat"] = "step"
+    starts: bool = False
+    answers: bool = False
+    open_ended: bool = False
+    final: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,19 +42,16 @@ class Moment:
     between_games: bool = False
     closed: bool = False
     numbers: tuple[int, int] = (1, 6)
+    waits_for: str = ""
+    window: float = 0.0
+    free_speech: bool = False
+    routes: tuple[str, ...] = ()
+    reminder: str = ""
+    remind_after: float = 100.0
 
 
 def _frozen(table: Mapping[str, object]) -> dict[str, Any]:
     return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
-
-
-COMMANDS: Mapping[str, Command] = {
-    name: Command(name, section, **_frozen(table))
-    for file in ("commands-table", "commands-games")
-    for section, tables in load(file).items()
-    for name, table in tables.items()
-}
-MOMENTS: Mapping[str, Moment] = {name: Moment(**_frozen(table)) for name, table in load("moments")["moments"].items()}
 
 
 @dataclass(frozen=True)
@@ -57,24 +61,79 @@ class Grammar:
     vocabulary: frozenset[str]
 
 
+class Language:
+    """The shipped data files, and what further games add to them.
+
+    An added file has a table for each part that it adds to: `commands`, `moments`, `parts`, `lines` or `rules`.
+    """
+
+    def __init__(self, added: tuple[Path, ...] = ()) -> None:
+        self._data = {name: load(name) for name in ("parts", "lines", "rules")}
+        self._data |= {
+            "commands": load("commands-table") | load("commands-games"),
+            "moments": load("moments")["moments"],
+        }
+        for path in added:
+            for name, tables in tomllib.loads(path.read_text(encoding="utf-8")).items():
+                if name not in self._data:
+                    raise ValueError(f"{path}: there is no part [{name}]. The parts are: {', '.join(self._data)}")
+                self._data[name] = _merged(self._data[name], tables, as_choices=name == "parts")
+        self.commands: Mapping[str, Command] = {
+            name: Command(name, section, **_frozen(table))
+            for section, tables in self._data["commands"].items()
+            for name, table in tables.items()
+        }
+        self.moments: Mapping[str, Moment] = {
+            name: Moment(**_frozen(table)) for name, table in self._data["moments"].items()
+        }
+
+    def part(self, name: Literal["parts", "lines", "rules"]) -> Mapping[str, Any]:
+        return self._data[name]
+
+    @cached_property
+    def parser(self) -> Parser:
+        return Parser(self._data["parts"]["rules"])
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        parse = self.parser.parse
+        phrases = tuple((command, parse(text)) for command in self.commands.values() for text in command.phrases)
+        fillers = {kind: parse(text) for kind, text in self._data["parts"]["fillers"].items()}
+        nodes = [*(node for _, node in phrases), *fillers.values()]
+        return Grammar(phrases, fillers, frozenset[str]().union(*(node.vocabulary for node in nodes)))
+
+
+def _merged(old: Any, new: Any, *, as_choices: bool) -> Any:
+    """Tables and lists grow. A text is replaced, unless it is a template, which gains the new one as a choice."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {key: _merged(old.get(key), value, as_choices=as_choices) for key, value in new.items()}
+    if isinstance(old, list) and isinstance(new, list):
+        return old + new
+    return f"{old}|{new}" if as_choices and old else new
+
+
+ENGLISH = Language()
+COMMANDS, MOMENTS = ENGLISH.commands, ENGLISH.moments
+
+
 @cache
+def english_with(*added: Path) -> Language:
+    return Language(added) if added else ENGLISH
+
+
 def parser() -> Parser:
-    return Parser(load("parts")["rules"])
+    return ENGLISH.parser
 
 
-@cache
 def grammar() -> Grammar:
-    phrases = tuple((command, parser().parse(text)) for command in COMMANDS.values() for text in command.phrases)
-    fillers = {kind: parser().parse(text) for kind, text in load("parts")["fillers"].items()}
-    nodes = [*(node for _, node in phrases), *fillers.values()]
-    return Grammar(phrases, fillers, frozenset[str]().union(*(node.vocabulary for node in nodes)))
+    return ENGLISH.grammar
 
 
 @cache
-def counting(moment: str, woke: bool) -> frozenset[str]:
+def counting(moment: str, woke: bool, language: Language = ENGLISH) -> frozenset[str]:
     """The intents that count in a moment."""
-    now = MOMENTS[moment]
+    now = language.moments[moment]
     if not woke:
         return frozenset(now.bare)
-    general = () if now.closed else (name for name, command in COMMANDS.items() if not command.reply)
+    general = () if now.closed else (name for name, command in language.commands.items() if not command.reply)
     return frozenset([*now.bare, *now.expected, *general])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from grammars.grammar import COMMANDS
+from grammars.tokens import spell_number
 
 _TITLES = {
     "connect team": "Connec'Team",
@@ -11,7 +12,7 @@ _TITLES = {
     "i'll": "I'll",
     "i help": "I help",
 }
-_NUMBERS = {"piles": "nine", "players": "four", "volume": "five"}
+_NUMBERS = {"piles": 9, "players": 4, "volume": 5}
 _INTRODUCTION = """\
 # Things to say
 
@@ -67,7 +68,7 @@ def as_markdown() -> str:
 def _written(example: str, intent: str) -> str:
     for spoken, title in _TITLES.items():
         example = example.replace(spoken, title)
-    return example.replace("#", _NUMBERS.get(intent, "two"))
+    return example.replace("#", spell_number(_NUMBERS.get(intent, 2)))
 
 
 if __name__ == "__main__":

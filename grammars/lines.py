@@ -5,7 +5,7 @@ import string
 from collections.abc import Sequence
 from typing import Any
 
-from grammars.data import load
+from grammars.grammar import ENGLISH, Language
 from grammars.tokens import spell_number
 
 
@@ -19,21 +19,21 @@ class _Speller(string.Formatter):
         return f"{spell_number(value)} {one if value == 1 else many or (one and one + 's')}".strip()
 
 
-def entry(key: str) -> Any:
-    found: Any = load("lines")
+def entry(key: str, language: Language = ENGLISH) -> Any:
+    found: Any = language.part("lines")
     for part in key.split("."):
         found = found[part]
     return found
 
 
-def shortens(key: str) -> bool:
+def shortens(key: str, language: Language = ENGLISH) -> bool:
     """Whether the line has a fuller form for a table that has not heard it."""
-    return isinstance(entry(key), dict)
+    return isinstance(entry(key, language), dict)
 
 
-def line(key: str, /, *, turn: int = 0, heard: bool = True, **fields: object) -> str:
+def line(key: str, /, *, language: Language = ENGLISH, turn: int = 0, heard: bool = True, **fields: object) -> str:
     """The line, or part of one. Of several wordings, `turn` picks in rotation."""
-    wordings = entry(key)
+    wordings = entry(key, language)
     if isinstance(wordings, dict):
         wordings = wordings["then" if heard else "first"]
     return fill(wordings if isinstance(wordings, str) else wordings[turn % len(wordings)], **fields)

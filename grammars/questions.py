@@ -9,7 +9,7 @@ from functools import cache
 from itertools import dropwhile
 
 from grammars.data import load
-from grammars.grammar import COMMANDS
+from grammars.grammar import ENGLISH, Language
 from grammars.likeness import examples
 from grammars.templates import ANY, NOTHING, Captures, Node, Parser
 from grammars.tokens import key_word, words_of
@@ -50,16 +50,17 @@ def commands_touched(heard: Utterance) -> list[Touch]:
 def rules_touched(heard: Utterance) -> list[Touch]:
     """By cues, and by likeness to the questions in examples.toml."""
     cued = {touch.name: touch.strength for touch in reversed(_strongest(_touches(_as_key_words(heard), rules=True)))}
-    alike = {name: likeness for name, likeness in examples().likeness(heard.words).items() if name in _topics()}
-    close = {name for name in alike if alike[name] >= LEAST_LIKENESS and "needs_cue" not in _topics()[name]}
-    names = (name for name in _topics() if name in cued or name in close)
+    topics = _topics(heard.language)
+    alike = {name: likeness for name, likeness in examples().likeness(heard.words).items() if name in topics}
+    close = {name for name in alike if alike[name] >= LEAST_LIKENESS and "needs_cue" not in topics[name]}
+    names = (name for name in topics if name in cued or name in close)
     return _strongest([Touch(name, cued.get(name, 0.0) + LIKENESS_WEIGHT * alike.get(name, 0.0)) for name in names])
 
 
-def answer(topics: tuple[str, ...], game: str | None) -> str | None:
+def answer(topics: tuple[str, ...], game: str | None, language: Language = ENGLISH) -> str | None:
     """The best topic's answer, preferring the game in hand. It may hold {fields} for the host to fill."""
     topic = best_topic(topics, game)
-    return None if topic is None else str(_topics()[topic]["answer"])
+    return None if topic is None else str(_topics(language)[topic]["answer"])
 
 
 def best_topic(topics: tuple[str, ...], game: str | None) -> str | None:
@@ -70,23 +71,25 @@ def best_topic(topics: tuple[str, ...], game: str | None) -> str | None:
 def game_named(heard: Utterance) -> str | None:
     """The game that a question says it is about."""
     keyed = _as_key_words(heard)
-    names = load("parts")["games"]
-    return next((game for game, template in names.items() if _touch(game, _cue(template), keyed)), None)
+    names = heard.language.part("parts")["games"]
+    return next((game for game, template in names.items() if _touch(game, _cue(template, heard.language), keyed)), None)
 
 
 @cache
-def _topics() -> dict[str, dict[str, str]]:
-    return {f"{game}.{name}": topic for game, topics in load("rules").items() for name, topic in topics.items()}
+def _topics(language: Language) -> dict[str, dict[str, str]]:
+    return {
+        f"{game}.{name}": topic for game, topics in language.part("rules").items() for name, topic in topics.items()
+    }
 
 
 @cache
-def _parser() -> Parser:
-    return Parser(load("parts")["rules"], key_word)
+def _parser(language: Language) -> Parser:
+    return Parser(language.part("parts")["rules"], key_word)
 
 
 @cache
-def _cue(cue: str) -> tuple[Node, ...]:
-    return tuple(map(_parser().parse, cue.split("&&")))
+def _cue(cue: str, language: Language) -> tuple[Node, ...]:
+    return tuple(map(_parser(language).parse, cue.split("&&")))
 
 
 def _as_key_words(heard: Utterance) -> Utterance:
@@ -97,12 +100,12 @@ def _as_key_words(heard: Utterance) -> Utterance:
 
 def _touches(keyed: Utterance, *, rules: bool) -> list[Touch]:
     cues = (
-        {name: topic["cues"] for name, topic in _topics().items()}
+        {name: topic["cues"] for name, topic in _topics(keyed.language).items()}
         if rules
-        else {name: one.cues for name, one in COMMANDS.items()}
+        else {name: one.cues for name, one in keyed.language.commands.items()}
     )
     present = {ANY, NOTHING, *keyed.words}
-    possible = ((name, _cue(cue)) for name, ways in cues.items() for cue in ways)
+    possible = ((name, _cue(cue, keyed.language)) for name, ways in cues.items() for cue in ways)
     touches = (_touch(name, parts, keyed) for name, parts in possible if all(part.firsts & present for part in parts))
     return [touch for touch in touches if touch]
 

@@ -1,16 +1,16 @@
 """Cutting an utterance into phrases and fillers, in the cheapest way."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from grammars.data import load
-from grammars.grammar import COMMANDS, counting, grammar
-from grammars.templates import ANY, Node, collect
+from grammars.grammar import ENGLISH, Command, Language, counting
+from grammars.intents import Intent
+from grammars.templates import ANY, Node
 from grammars.tokens import Token, words_of
 from grammars.utterance import UNKNOWN_COST, Utterance, word_list
 
@@ -22,12 +22,6 @@ NEAR_NAME = 82  # of 100: how like a game's name a run of words must be spelt
 
 
 @dataclass(frozen=True)
-class Intent:
-    name: str
-    slots: Mapping[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
 class Reading:
     """One way to cut up the utterance so far."""
 
@@ -36,24 +30,25 @@ class Reading:
     taken: int = 0  # words in phrases
     left_over: tuple[str, ...] = ()
     asking: bool = False
+    language: Language = ENGLISH
 
     @property
     def weighty(self) -> bool:
-        return any(COMMANDS[intent.name].weighty for intent in self.intents)
+        return any(self.language.commands[intent.name].weighty for intent in self.intents)
 
 
 @cache
-def common_words() -> frozenset[str]:
+def common_words(language: Language = ENGLISH) -> frozenset[str]:
     lists = ("not_names", "doubts", "question_starts", "never_cards")
-    return grammar().vocabulary.union(*map(word_list, lists))
+    return language.grammar.vocabulary.union(*map(word_list, lists))
 
 
 @cache
-def _starting_with(word: str, moment: str, woke: bool) -> tuple[tuple[str, Node], ...]:
-    counts = counting(moment, woke)
+def _starting_with(word: str, moment: str, woke: bool, language: Language) -> tuple[tuple[Command, Node], ...]:
+    counts = counting(moment, woke, language)
     return tuple(
-        (command.name, node)
-        for command, node in grammar().phrases
+        (command, node)
+        for command, node in language.grammar.phrases
         if command.name in counts and (word in node.firsts or ANY in node.firsts)
     )
 
@@ -61,7 +56,7 @@ def _starting_with(word: str, moment: str, woke: bool) -> tuple[tuple[str, Node]
 def read(heard: Utterance, moment: str, woke: bool) -> Reading | None:
     """The cheapest reading that has an intent."""
     best: list[dict[bool, Reading]] = [{} for _ in range(len(heard.words) + 1)]
-    best[0][False] = Reading()
+    best[0][False] = Reading(language=heard.language)
     for at in range(len(heard.words)):
         for end, piece in _pieces(heard, at, moment, woke) if best[at] else ():
             for before in best[at].values():
@@ -72,14 +67,14 @@ def read(heard: Utterance, moment: str, woke: bool) -> Reading | None:
 
 
 def _pieces(heard: Utterance, at: int, moment: str, woke: bool) -> Iterator[tuple[int, Reading]]:
-    word = heard.words[at]
-    for name, node in _starting_with(word if word in grammar().vocabulary else ANY, moment, woke):
+    word, grammar = heard.words[at], heard.language.grammar
+    for command, node in _starting_with(word if word in grammar.vocabulary else ANY, moment, woke, heard.language):
         for end, captures, cost in node.match(heard, at):
             # Nothing that changes the score passes over a word that it does not know: "we hardly matched".
-            if end > at and _may_end(name, heard, end) and not (cost >= UNKNOWN_COST and COMMANDS[name].weighty):
-                intent = Intent(name, collect(captures))
-                yield end, Reading(_cost(intent) + cost, (intent,), end - at)
-    for kind, node in grammar().fillers.items():
+            if end > at and _may_end(command.name, heard, end) and not (cost >= UNKNOWN_COST and command.weighty):
+                intent = Intent.of(command.name, captures)
+                yield end, Reading(_cost(intent, command) + cost, (intent,), end - at)
+    for kind, node in grammar.fillers.items():
         for end, _, _ in node.match(heard, at) if woke or kind == "small" else ():
             if end > at:
                 yield end, Reading(FILLER_COST, asking=kind == "asking")
@@ -96,10 +91,10 @@ def _may_end(name: str, heard: Utterance, end: int) -> bool:
     return name not in CATCH_ALL
 
 
-def _cost(intent: Intent) -> float:
+def _cost(intent: Intent, command: Command) -> float:
     if intent.name in CATCH_ALL:
         return CATCH_ALL_COST if len(intent.slots) == 1 else REPLY_COST
-    return REPLY_COST if COMMANDS[intent.name].reply and intent.name != "cards" else PHRASE_COST
+    return REPLY_COST if command.reply and intent.name != "cards" else PHRASE_COST
 
 
 def _joined(before: Reading, piece: Reading) -> Reading:
@@ -109,6 +104,7 @@ def _joined(before: Reading, piece: Reading) -> Reading:
         before.taken + piece.taken,
         before.left_over + piece.left_over,
         before.asking or piece.asking,
+        before.language,
     )
 
 
@@ -119,13 +115,13 @@ def _followed_by(before: tuple[Intent, ...], new: tuple[Intent, ...]) -> tuple[I
     return before + tuple(intent for intent in new if intent not in before)
 
 
-def mend_slips(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
+def mend_slips(tokens: tuple[Token, ...], language: Language = ENGLISH) -> tuple[Token, ...]:
     """Long unknown words that are one keystroke from a word of the grammar, and games' names misheard."""
 
     def mended(token: Token) -> Token:
-        if len(token.word) < 5 or token.word in common_words():
+        if len(token.word) < 5 or token.word in common_words(language):
             return token
-        near = process.extract(token.word, _long_words(), scorer=OSA.distance, score_cutoff=1)
+        near = process.extract(token.word, _long_words(language), scorer=OSA.distance, score_cutoff=1)
         return next((replace(token, word=word) for word, _, _ in near if word[0] == token.word[0]), token)
 
     tokens = tuple(map(mended, tokens))
@@ -134,12 +130,12 @@ def mend_slips(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
         for at in range(len(tokens) - length + 1):
             run = [token.word for token in tokens[at : at + length]]
             near = process.extractOne("".join(run), list(names), scorer=fuzz.ratio, score_cutoff=NEAR_NAME)
-            if near and not common_words().issuperset(run) and near[0][0] == run[0][0]:
+            if near and not common_words(language).issuperset(run) and near[0][0] == run[0][0]:
                 name = tuple(replace(tokens[at], word=word) for word in names[near[0]])
                 return (*tokens[:at], *name, *tokens[at + length :])
     return tokens
 
 
 @cache
-def _long_words() -> list[str]:
-    return sorted(word for word in grammar().vocabulary if len(word) >= 6)
+def _long_words(language: Language) -> list[str]:
+    return sorted(word for word in language.grammar.vocabulary if len(word) >= 6)

@@ -9,6 +9,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
+from grammars._numbers import NUMBERS, in_words
 from grammars.data import load
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*|\d{1,6}(?:st|nd|rd|th)?|[&+]")  # noqa: RUF001
@@ -34,7 +35,7 @@ def tokenise(text: str, *, heard: bool = True) -> tuple[Token, ...]:
     kept = [token for token in (_respell(tokens) if heard else tokens) if token.word not in spelling["ignored"]]
     tokens = []
     for token in kept:
-        word = _singular(_numbers().get(token.word, token.word))
+        word = _singular(str(NUMBERS.get(token.word, token.word)))
         pause = bool(tokens and _PAUSE.search(text, tokens[-1].end, token.start))
         tokens.append(Token(word, token.start, token.end, pause))
         _join_number(tokens)
@@ -67,15 +68,7 @@ def _synonyms() -> dict[str, str]:
 
 def spell_number(number: int) -> str:
     """A number below a hundred, in words."""
-    names = {value: name for name, value in load("spelling")["numbers"].items()}
-    if number in names or not 0 < number < 100:
-        return str(names.get(number, number))
-    return f"{names[number - number % 10]} {names[number % 10]}"
-
-
-@cache
-def _numbers() -> dict[str, str]:
-    return {name: str(value) for name, value in load("spelling")["numbers"].items()}
+    return in_words(number).replace("-", " ") if 0 <= number < 100 else str(number)
 
 
 def _join_number(tokens: list[Token]) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from grammars.data import load
+from grammars.grammar import ENGLISH, Language
 from grammars.tokens import Token, tokenise, words_of
-from grammars.words.lexicon import EVERYDAY_ZIPF, Reading, look_up
+from grammars.words.lexicon import EVERYDAY_ZIPF, WordClass, look_up
 
 Filled = tuple[int, object, float]
 
@@ -26,12 +27,20 @@ def word_list(name: str) -> frozenset[str]:
 def _is_ordinary(word: str) -> bool:
     """An everyday word that nobody is called."""
     entry = look_up(word)
-    return entry is not None and entry.zipf >= EVERYDAY_ZIPF and Reading.NAME not in entry.readings
+    return entry is not None and entry.zipf >= EVERYDAY_ZIPF and WordClass.NAME not in entry.readings
 
 
 class Utterance:
-    def __init__(self, text: str, tokens: tuple[Token, ...], names: Collection[str], common: Collection[str]) -> None:
+    def __init__(
+        self,
+        text: str,
+        tokens: tuple[Token, ...],
+        names: Collection[str],
+        common: Collection[str],
+        language: Language = ENGLISH,
+    ) -> None:
         """`names` are the players; `common` words are taken for a name only if a player has it."""
+        self.language = language
         self.text = text
         self.tokens = tokens
         self.words = tuple(token.word for token in tokens)
@@ -42,7 +51,7 @@ class Utterance:
         self._filled: dict[tuple[str, int], list[Filled]] = {}
 
     def with_tokens(self, tokens: tuple[Token, ...]) -> "Utterance":
-        return Utterance(self.text, tokens, self._players, self._common)
+        return Utterance(self.text, tokens, self._players, self._common, self.language)
 
     def loosened(self) -> "Utterance":
         """The same, where a phrase may pass over small words and words that the grammar does not know."""
@@ -57,7 +66,7 @@ class Utterance:
         return SOFT_COST if word in word_list("soft") else 0.0 if word in self._common else UNKNOWN_COST
 
     def with_text(self, text: str) -> "Utterance":
-        return Utterance(text, tokenise(text), self._players, self._common)
+        return Utterance(text, tokenise(text), self._players, self._common, self.language)
 
     def fill(self, kind: str, at: int) -> list[Filled]:
         if at >= len(self.words):

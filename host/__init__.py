@@ -1,1 +1,5 @@
-"""The game master: dialogues, referee, journal, settings and the command line."""
+"""The game master. docs/architecture.md says what each part of it does."""
+
+from host import _released
+
+_released.install()

@@ -10,9 +10,9 @@ from importlib import metadata
 from pathlib import Path
 from typing import NoReturn
 
-from host import paths
-from host.lock import locked
-from host.settings import Settings, load_settings
+from host.storage import paths
+from host.storage.lock import locked
+from host.storage.settings import Settings, load_settings
 
 OWN_PACKAGES = ("audio", "engine", "grammars", "host")
 log = logging.getLogger("tablehost")
@@ -77,36 +77,36 @@ def _settings(options: argparse.Namespace) -> Settings:
 
 
 def _setup(options: argparse.Namespace) -> int:
-    from host.setup import run_setup
+    from host.commands.setup import run_setup
 
     return run_setup(paths.models_dir(), options.source or options.folder, with_vosk=not options.no_vosk)
 
 
 def _play(options: argparse.Namespace) -> int:
+    from host.drivers.transcript import Transcript
     from host.session import Session
-    from host.transcript import Transcript
 
     state, settings_path = options.state or paths.state_dir(), _settings_path(options)
     transcript = Transcript(sys.stdout, as_json=options.json)
     with locked(state):
         if options.text:
-            from host.typed import play_typed
+            from host.drivers.typed import play_typed
 
             play_typed(Session(state, settings_path, options.seed), transcript, sys.stdin, real_time=sys.stdin.isatty())
         elif options.audio:
-            from host.recorded import play_recording
+            from host.drivers.recorded import play_recording
 
             session = Session(state, settings_path, options.seed)
             play_recording(session, transcript, paths.models_dir(), options.audio, options.record)
         else:
-            from host.live import play_live
+            from host.drivers.live import play_live
 
             play_live(state, settings_path, options.seed, transcript, paths.models_dir(), options.bug_report)
     return 0
 
 
 def _judge(options: argparse.Namespace) -> int:
-    from host.judge import judge_batch, judge_one
+    from host.commands.judge import judge_batch, judge_one
 
     if options.batch:
         return judge_batch(options.batch, _settings(options))
@@ -120,13 +120,13 @@ def _items(given: list[str]) -> list[str]:
 
 
 def _hear(options: argparse.Namespace) -> int:
-    from host.ears.hear import hear_files
+    from host.commands.hear import hear_files
 
     return hear_files(options.context, options.files, paths.models_dir(), _settings(options))
 
 
 def _doctor(options: argparse.Namespace) -> int:
-    from host.doctor import run_doctor, show_devices
+    from host.commands.doctor import run_doctor, show_devices
 
     if options.devices:
         return show_devices(_settings(options))
@@ -134,14 +134,14 @@ def _doctor(options: argparse.Namespace) -> int:
 
 
 def _demo(options: argparse.Namespace) -> int:
-    from host.demo.game import run_demo
+    from host.commands.demo.game import run_demo
 
     return run_demo(paths.models_dir(), _settings(options), options.out, options.seed, as_json=options.json)
 
 
 def _print(options: argparse.Namespace) -> int:
     from grammars.deck import builtin_deck, load_deck
-    from host.printing import print_deck, print_guide
+    from host.commands.printing import print_deck, print_guide
 
     settings = _settings(options)
     out = options.out or Path(f"{options.what}.pdf")
@@ -155,7 +155,7 @@ def _print(options: argparse.Namespace) -> int:
 
 
 def _records(options: argparse.Namespace) -> int:
-    from host.records import describe_records, erase_records
+    from host.storage.records import describe_records, erase_records
 
     state = options.state or paths.state_dir()
     if options.action == "list":
@@ -169,7 +169,7 @@ def _records(options: argparse.Namespace) -> int:
 
 
 def _service(options: argparse.Namespace) -> int:
-    from host import service
+    from host.commands import service
 
     if options.action == "uninstall":
         service.uninstall()

@@ -7,6 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from grammars.commands import understand
+from grammars.grammar import ENGLISH, Language, Moment
+from grammars.intents import Intent
+
 Verdict = Literal["match", "miss", "foul", "unsure"]
 Sound = Literal["blip", "match", "miss", "tick", "chime", "fanfare"]
 
@@ -32,7 +36,7 @@ class Ruling:
 
 
 @dataclass(frozen=True)
-class Question:
+class RefereeQuestion:
     """What the referee knows before the words are said."""
 
     cards: tuple[str, ...] = ()  # only cards that the host is sure of
@@ -49,6 +53,14 @@ class Started:
 
 
 @dataclass(frozen=True)
+class Parsed:
+    """What an utterance asks for. In another moment it might ask for something else."""
+
+    moment: str
+    intents: tuple[Intent, ...]
+
+
+@dataclass(frozen=True)
 class Heard:
     """One utterance, without the wake word. Typed lines count as `woke`; the wake word alone has no text."""
 
@@ -56,6 +68,7 @@ class Heard:
     began: float
     woke: bool = True
     sure: bool = True  # an unsure hearing is asked for again, never acted on
+    parsed: Parsed | None = field(default=None, compare=False)  # by the ears; a typed line has yet to be
 
 
 @dataclass(frozen=True)
@@ -123,8 +136,19 @@ class Listen:
     wake_word_needed: bool = False  # true once the time for a bare reply has run out
     free_speech: bool = False  # cards, names or a word may come without the wake word
     hints: tuple[str, ...] = ()  # names and cards that are likely to be said
-    question: Question | None = None  # with "answer"
+    question: RefereeQuestion | None = None  # with "answer"
     seats: tuple[int, ...] = ()  # who is expected to speak, from 1
+    known_cards: tuple[str, ...] = ()  # those that this table's box has shown, the latest last
+    names: tuple[str, ...] | None = None  # the hints that are players or teams; None means all of them
+    language: Language = field(default=ENGLISH, repr=False)
+
+    @property
+    def row(self) -> Moment:
+        return self.language.moments[self.moment]
+
+    def understand(self, text: str, *, woke: bool) -> tuple[Intent, ...]:
+        names = self.hints if self.names is None else self.names
+        return tuple(understand(text, self.moment, woke=woke, names=names, language=self.language))
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from pathlib import Path
 from grammars.deck import builtin_deck, load_deck
 from host.dialogue import core, listening
 from host.dialogue.state import State
-from host.journal import Journal
 from host.messages import Input, Output, Started, TimerFired, Trouble
-from host.settings import Settings, SettingsError, load_settings, save_changes
+from host.storage.journal import Journal
+from host.storage.settings import Settings, SettingsError, load_settings, save_changes
 
 RETRY_SECONDS = 30.0
 log = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command sets it, be
 import pytest
 
 import audio  # noqa: F401  (switches off ONNX Runtime's telemetry before any test imports it)
-from host import paths
+from host.storage import paths
 from tests import virtual_card
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from grammars.deck.cards import builtin_answers
 from grammars.words import fault, normalise
-from grammars.words.lexicon import Reading, look_up
+from grammars.words.lexicon import WordClass, look_up
 from grammars.words.prior import called_to_mind, meanings
 
 # A word's strength for a card runs from 0 to 1 as its probability runs, on a log scale, between these.
@@ -72,7 +72,7 @@ def _strengths(chances: np.ndarray) -> np.ndarray:
 
 def _is_playable(word: str, cards: Sequence[str]) -> bool:
     entry = look_up(word)
-    is_noun = entry is not None and Reading.NOUN in entry.readings
+    is_noun = entry is not None and WordClass.NOUN in entry.readings
     return is_noun and not fault(word, cards) and not fault(word, cards, heard=True)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from grammars.words.lexicon import FAMILIAR_ZIPF, OBSCURE_ZIPF, Reading, look_up, zipf
+from grammars.words.lexicon import FAMILIAR_ZIPF, OBSCURE_ZIPF, WordClass, look_up, zipf
 from grammars.words.prior import fits
 from grammars.words.sameness import forms, homophones, is_slip
 from grammars.words.text import NUMBER_WORDS, closed_up, content_words, normalise, parts
@@ -29,7 +29,7 @@ def fault(word: str, cards: Sequence[str], *, names_allowed: bool = False, heard
         return None
     if not heard:
         return _card_fault(word, cards) or _kind_fault(word, names_allowed)
-    if _readings(closed_up(word)) & Reading.NOUN and (zipf(closed_up(word)) > OBSCURE_ZIPF or not look_up(word)):
+    if _readings(closed_up(word)) & WordClass.NOUN and (zipf(closed_up(word)) > OBSCURE_ZIPF or not look_up(word)):
         word = closed_up(word)  # a space cannot be heard
     spellings = [word, *(other for other in homophones(word) if _is_familiar(other))]
     on_cards = [_card_fault(spelling, cards) for spelling in spellings]
@@ -71,17 +71,17 @@ def _banned_words(text: str) -> list[str]:
 
 
 def _kind_fault(word: str, names_allowed: bool) -> Fault | None:
-    if word.startswith("to ") and len(parts(word)) == 2 and Reading.VERB in _readings(word[3:]):
+    if word.startswith("to ") and len(parts(word)) == 2 and WordClass.VERB in _readings(word[3:]):
         return Fault("verb", word)
     readings = _readings(word)
-    is_name, has_legal_reading = Reading.NAME in readings, bool(readings & (Reading.NOUN | Reading.OTHER))
+    is_name, has_legal_reading = WordClass.NAME in readings, bool(readings & (WordClass.NOUN | WordClass.OTHER))
     if is_name and not has_legal_reading:
         return None if names_allowed else Fault("name", word)
     if _is_composed(word):
         # In a Challenge, several words that the lexicon does not know may be a title.
         may_be_title = names_allowed and (is_name or not readings)
         return None if may_be_title else Fault("composed", word)
-    return Fault("verb", word) if Reading.VERB in readings and not has_legal_reading else None
+    return Fault("verb", word) if WordClass.VERB in readings and not has_legal_reading else None
 
 
 def _is_composed(word: str) -> bool:
@@ -91,7 +91,7 @@ def _is_composed(word: str) -> bool:
         return False
     if " " in word and look_up(word):
         return not look_up("-".join(words)) or _all_whole_words(words)
-    if look_up(closed_up(word)) and _readings(closed_up(word)) != Reading.NAME and _is_familiar(closed_up(word)):
+    if look_up(closed_up(word)) and _readings(closed_up(word)) != WordClass.NAME and _is_familiar(closed_up(word)):
         return False
     return _all_whole_words(words) if look_up("-".join(words)) or "-" in word else True
 
@@ -104,6 +104,6 @@ def _is_familiar(word: str) -> bool:
     return zipf(word) >= FAMILIAR_ZIPF
 
 
-def _readings(word: str) -> Reading:
+def _readings(word: str) -> WordClass:
     entry = look_up(word)
-    return entry.readings if entry else Reading(0)
+    return entry.readings if entry else WordClass(0)

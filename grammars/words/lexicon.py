@@ -1,6 +1,7 @@
 """The shipped tables of words and their sounds, which tools/lexicon builds."""
 
 import gzip
+import warnings
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from enum import IntFlag
@@ -12,7 +13,7 @@ DATA = Path(__file__).parent / "data"
 OBSCURE_ZIPF, FAMILIAR_ZIPF, EVERYDAY_ZIPF = 1.0, 2.0, 3.0
 
 
-class Reading(IntFlag):
+class WordClass(IntFlag):
     NOUN = 1
     VERB = 2
     NAME = 4
@@ -21,7 +22,7 @@ class Reading(IntFlag):
 
 class Entry(NamedTuple):
     zipf: float
-    readings: Reading
+    readings: WordClass
     singulars: tuple[str, ...] = ()  # "leaves" has leaf and leave
     spelling: str = ""  # the usual one, where this is a variant
     homophones: tuple[str, ...] = ()  # commonest first
@@ -35,11 +36,11 @@ class Entry(NamedTuple):
     def from_row(cls, row: str) -> Self:
         zipf, readings, singulars, spelling, homophones, roots = (row.split("\t") + [""] * 4)[:6]
         return cls(
-            float(zipf), Reading(int(readings)), _listed(singulars), spelling, _listed(homophones), _listed(roots)
+            float(zipf), WordClass(int(readings)), _listed(singulars), spelling, _listed(homophones), _listed(roots)
         )
 
 
-class Table(Mapping[str, str]):
+class SortedFile(Mapping[str, str]):
     """Sorted lines of "key, tab, value", searched where they lie: a third of the memory of a dict."""
 
     def __init__(self, path: Path) -> None:
@@ -60,8 +61,8 @@ class Table(Mapping[str, str]):
 
 
 @cache
-def table(name: str) -> Table:
-    return Table(DATA / f"{name}.tsv.gz")
+def table(name: str) -> SortedFile:
+    return SortedFile(DATA / f"{name}.tsv.gz")
 
 
 @lru_cache(maxsize=4096)
@@ -78,3 +79,15 @@ def zipf(word: str) -> float:
 
 def _listed(field: str) -> tuple[str, ...]:
     return tuple(field.split(",")) if field else ()
+
+
+def _released_name(name: str) -> type:
+    """Two released names. The rest are in host/_released, which this package may not import."""
+    renamed = {"Reading": WordClass, "Table": SortedFile}.get(name)
+    if renamed is None:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    warnings.warn(f"{__name__}.{name} is now {__name__}.{renamed.__name__}", DeprecationWarning, stacklevel=2)
+    return renamed
+
+
+globals()["__getattr__"] = _released_name  # out of the type checker's sight, which would accept any name

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from grammars._numbers import NUMBERS, SCALES, as_ordinal, in_words
+
 ARTICLES = frozenset({"a", "an", "the"})
 FUNCTION_WORDS = ARTICLES | frozenset(
     """
@@ -11,22 +13,7 @@ FUNCTION_WORDS = ARTICLES | frozenset(
     """.split()  # noqa: SIM905
 )
 
-_SMALL_NUMBERS = """
-    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-    eighteen nineteen
-    """.split()  # noqa: SIM905
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_SCALES = {10**9: "billion", 10**6: "million", 1000: "thousand", 100: "hundred"}
-_ORDINALS = {
-    "one": "first",
-    "two": "second",
-    "three": "third",
-    "five": "fifth",
-    "eight": "eighth",
-    "nine": "ninth",
-    "twelve": "twelfth",
-}
-NUMBER_WORDS = frozenset((*_SMALL_NUMBERS, *_TENS, *_SCALES.values()))
+NUMBER_WORDS = frozenset((*NUMBERS, *SCALES))
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "\u2019": "'", "\u2018": "'", "\u2010": "-", "&": " and "})
 
 
@@ -37,7 +24,7 @@ def normalise(text: str) -> str:
     words = " ".join(map(_spell_out, _words(text))).split()
     while len(words) > 1 and words[0] in ARTICLES:
         del words[0]
-    if len(words) == 2 and words[0] == "one" and words[1] in _SCALES.values():
+    if len(words) == 2 and words[0] == "one" and words[1] in SCALES:
         del words[0]
     return " ".join(words)
 
@@ -72,18 +59,4 @@ def _spell_out(word: str) -> str:
     found = re.fullmatch(r"([0-9]{1,12})(st|nd|rd|th)?", word)
     if not found:
         return word
-    spelt = _number(int(found[1]))
-    if not found[2]:
-        return spelt
-    return re.sub(r"[a-z]+$", lambda last: _ORDINALS.get(last[0], re.sub("y$", "ie", last[0]) + "th"), spelt)
-
-
-def _number(value: int) -> str:
-    for scale, name in _SCALES.items():
-        if value >= scale:
-            count, rest = divmod(value, scale)
-            return f"{_number(count)} {name} {_number(rest)}" if rest else f"{_number(count)} {name}"
-    if value < 20:
-        return _SMALL_NUMBERS[value]
-    tens, units = divmod(value, 10)
-    return f"{_TENS[tens - 2]}-{_SMALL_NUMBERS[units]}" if units else _TENS[tens - 2]
+    return (as_ordinal if found[2] else in_words)(int(found[1]))

@@ -9,7 +9,7 @@ from engine.team3 import moves as team3
 from host.dialogue.connecteam import standing as connecteam_standing
 from host.dialogue.scene import Scene
 from host.dialogue.team3 import standing as team3_standing
-from host.saved import Game
+from host.storage.saved import Game
 
 
 class Standing(Protocol):

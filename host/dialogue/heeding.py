@@ -31,7 +31,10 @@ def heard(scene: Scene, said: Heard) -> None:
             manners.wake_word_alone(scene)
         return
     scene.began = min(said.began, scene.now)
-    intents = understand(said.text, moment, woke=said.woke, names=listening.names(scene))
+    if said.parsed and said.parsed.moment == moment:
+        intents = list(said.parsed.intents)
+    else:
+        intents = understand(said.text, moment, woke=said.woke, names=listening.names(scene))
     ask = scene.state.ask
     if ask and ask.query is not manners.RESUME:  # a guess must not push a real question aside
         intents = [intent for intent in intents if intent.name != "perhaps"]

@@ -8,7 +8,7 @@ from grammars.lines import duration
 from grammars.words import normalise, same_word
 from host.dialogue.scene import Scene
 from host.dialogue.state import Query
-from host.settings import DEFAULT_WAKE_WORD, RANGES, Settings, is_wake_word
+from host.storage.settings import DEFAULT_WAKE_WORD, RANGES, Settings, is_wake_word
 
 RATE_STEP = 0.1
 THINKING_SECONDS = 15

@@ -65,7 +65,7 @@ def listen(scene: Scene) -> Listen:
     state, game, now = scene.state, scene.game, moment(scene)
     bare = _window(scene) > 0 and state.window_closed_at is None
     waits_for = "answer" if scene.flow.counting else state.ask.query.waits_for if state.ask else WAITS_FOR.get(now, now)
-    wanted = Listen(waits_for, now, not bare, bare and now in FREE_SPEECH, names(scene))
+    wanted = Listen(waits_for, now, not bare, bare and now in FREE_SPEECH, names(scene), names=names(scene))
     if not isinstance(game, ConnecTeam) or game.over or state.asleep:
         return wanted
     if now == "practice":

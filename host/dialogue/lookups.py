@@ -7,14 +7,14 @@ from engine.team3.game import Game as Team3
 from grammars.commands import Intent
 from grammars.lines import as_sentences, duration, fill, line
 from grammars.questions import answer
-from host import records
 from host.dialogue import games, plans
 from host.dialogue.connecteam import standing as connecteam_standing
 from host.dialogue.scene import Scene
 from host.dialogue.state import Query
 from host.dialogue.team3 import standing as team3_standing
 from host.messages import Say
-from host.saved import Record, Table
+from host.storage import records
+from host.storage.saved import Record, Table
 
 
 def answer_rule(scene: Scene, intent: Intent) -> None:
@@ -46,7 +46,8 @@ def _mission(variant: str) -> str:
 
 def what_to_play(scene: Scene, intent: Intent, _: None = None) -> None:
     table = scene.state.plan.names if scene.state.plan else None
-    players = intent.slots.get("players", intent.slots.get("value", len(table or scene.state.memory.table.names)))
+    seated = len(table or scene.state.memory.table.names)
+    players = intent.slots.get("players", intent.number if "value" in intent.slots else seated)
     if not players:
         scene.ask(_HOW_MANY, "starting.how_many")
         return

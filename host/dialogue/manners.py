@@ -6,14 +6,14 @@ from engine.connecteam.game import Game as ConnecTeam
 from engine.table import require
 from grammars.commands import Intent
 from grammars.lines import line
-from host import records
 from host.dialogue import games, listening
 from host.dialogue.naming import player
 from host.dialogue.scene import Scene
 from host.dialogue.state import Query, Reply
 from host.dialogue.team3 import standing as team3_standing
 from host.messages import Say
-from host.saved import Game
+from host.storage import records
+from host.storage.saved import Game
 
 MOST_BLIPS, BLIP_MEMORY = 3, 60.0
 

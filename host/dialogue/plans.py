@@ -1,6 +1,7 @@
 """A plan for a game: what has been said about it, and what goes without saying."""
 
 from dataclasses import fields, replace
+from typing import Any
 
 from engine.connecteam import moves as connecteam_moves
 from engine.connecteam import variants as connecteam
@@ -10,10 +11,10 @@ from engine.team3 import moves as team3_moves
 from engine.team3 import variants as team3
 from grammars.commands import Intent
 from grammars.lines import entry
-from host import records
 from host.dialogue.scene import Scene
 from host.dialogue.state import Plan
-from host.saved import Game, Record, Sitting, Table
+from host.storage import records
+from host.storage.saved import Game, Record, Sitting, Table
 
 SAME_EVENING = 3 * 3600  # seconds for which the table is taken to be the one that last played
 LARGEST_TABLE = 100
@@ -30,7 +31,7 @@ def reopen(scene: Scene, intents: list[Intent]) -> None:
 def gather(scene: Scene, intent: Intent) -> None:
     """Add one intent to the plan. `starting.advance` acts on it once the whole sentence is in."""
     plan = scene.state.plan or Plan()
-    slots = {name: value for name, value in intent.slots.items() if name in _SLOTS}
+    slots: dict[str, Any] = {name: value for name, value in intent.slots.items() if name in _SLOTS}
     if "n" in intent.slots:
         slots["mission"] = intent.slots["n"]
     if "players" in intent.slots:

@@ -11,7 +11,7 @@ from host.dialogue.naming import find, player, seat_among, seat_of
 from host.dialogue.scene import Scene
 from host.dialogue.state import Plan
 from host.dialogue.team3 import standing as team3_standing
-from host.saved import Game
+from host.storage.saved import Game
 
 
 def reseat(scene: Scene, intent: Intent) -> None:

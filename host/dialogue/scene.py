@@ -9,10 +9,11 @@ from engine.connecteam.game import Game as ConnecTeam
 from engine.table import IllegalMove
 from engine.team3.game import Game as Team3
 from grammars.commands import Intent
+from grammars.grammar import ENGLISH
 from grammars.lines import as_sentences, line, shortens
 from host.dialogue.state import Ask, Flow, Query, State
 from host.messages import Event, Output, Play, Say, Sound
-from host.saved import Game, Sitting, Table
+from host.storage.saved import Game, Sitting, Table
 
 
 class Scene:
@@ -101,7 +102,14 @@ class Scene:
         """The line as it would be said next."""
         turn = self.state.times_said.get(key, 0)
         return as_sentences(
-            line(key, turn=turn, heard=self.has_heard(key), wake=self.state.settings.wake_word, **fields)
+            line(
+                key,
+                language=ENGLISH,
+                turn=turn,
+                heard=self.has_heard(key),
+                wake=self.state.settings.wake_word,
+                **fields,
+            )
         )
 
     def say(self, key: str, /, **fields: object) -> None:

@@ -8,13 +8,13 @@ from engine.connecteam.game import Game as ConnecTeam
 from engine.table import IllegalMove, require
 from grammars.commands import Intent
 from grammars.lines import line
-from host import records
 from host.dialogue import games, plans, teaching
 from host.dialogue.connecteam import no_box
 from host.dialogue.naming import called
 from host.dialogue.scene import Scene
 from host.dialogue.state import Flow, Plan, Query
-from host.saved import Game, Sitting, Table
+from host.storage import records
+from host.storage.saved import Game, Sitting, Table
 
 
 def advance(scene: Scene) -> None:
@@ -162,7 +162,7 @@ def _players_given(scene: Scene, intent: Intent, _: None) -> None:
     if intent.name == "no":
         scene.ask(_HOW_MANY_PLAYERS, "starting.how_many")
         return
-    given = Intent("players", {"players": intent.slots["value"]}) if intent.name == "number" else Intent("same_table")
+    given = Intent("players", {"players": intent.number}) if intent.name == "number" else Intent("same_table")
     plans.gather(scene, given)
     advance(scene)
 
@@ -175,7 +175,7 @@ def _same_players(scene: Scene, _: None) -> None:
 
 
 def _stars_given(scene: Scene, intent: Intent, _: None) -> None:
-    _amend(scene, stars=intent.slots["value"])
+    _amend(scene, stars=intent.number)
 
 
 def _drop_plan(scene: Scene, _: None) -> None:

@@ -10,8 +10,8 @@ from engine.connecteam.game import Dealing
 from grammars.commands import Intent
 from grammars.deck import Deck
 from host.messages import Listen
-from host.saved import Game, Memory, Sitting
-from host.settings import Settings
+from host.storage.saved import Game, Memory, Sitting
+from host.storage.settings import Settings
 
 if TYPE_CHECKING:
     from host.dialogue.scene import Scene

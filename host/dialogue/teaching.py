@@ -9,7 +9,7 @@ from host.dialogue.connecteam import answers
 from host.dialogue.connecteam import standing as connecteam_standing
 from host.dialogue.naming import player
 from host.dialogue.scene import Scene
-from host.messages import Question, Ruling
+from host.messages import RefereeQuestion, Ruling
 
 
 def _steps(scene: Scene) -> list[str]:
@@ -28,8 +28,8 @@ def practising(scene: Scene) -> bool:
     return scene.flow.lesson is not None and _steps(scene)[scene.flow.lesson] == "practice"
 
 
-def practice_question() -> Question:
-    return Question(tuple(entry("lesson.practice_cards")))
+def practice_question() -> RefereeQuestion:
+    return RefereeQuestion(tuple(entry("lesson.practice_cards")))
 
 
 def begin(scene: Scene) -> None:

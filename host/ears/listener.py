@@ -24,7 +24,7 @@ from host.ears.wake import WINDOW, WakeWatcher
 from host.ears.window import AnswerWindow, Seats
 from host.messages import Answered, Heard, Listen
 from host.referee.spoken import Referee
-from host.settings import DEFAULT_WAKE_WORD, Settings
+from host.storage.settings import DEFAULT_WAKE_WORD, Settings
 
 TAPE_SECONDS = 16
 LOST_SOUND = 1.0  # seconds missing between two blocks, after which nothing is joined across the gap

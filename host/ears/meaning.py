@@ -10,9 +10,9 @@ import numpy as np
 from audio.files import RATE, Samples
 from audio.recognisers import Expected, Opinion, Recogniser
 from grammars.data import load
-from host.ears.sense import PARTLY, STRANGE_WORD, Reading, Sense, plain
+from host.ears.sense import PARTLY, STRANGE_WORD, Interpretation, Sense, plain
 from host.ears.vocabulary import Vocabulary, sound_of, sounding_like
-from host.ears.wake import SOUND_IN_TALK, Call
+from host.ears.wake import SOUND_IN_TALK, WakeCall
 from host.messages import Listen
 
 # Fits, as in audio.recognisers.
@@ -40,7 +40,7 @@ class Interpreter:
 
     def read(
         self, samples: Samples, listen: Listen, *, woke: bool, wake_word: str = "", runs_on: bool = False
-    ) -> Reading:
+    ) -> Interpretation:
         """`wake_word` is given where the clip opens with it, and `runs_on` where other talk may follow the command."""
         sense = Sense(listen, self._vocabulary, woke=woke)
         expected = Expected(sense.listed, wake_word, sense.hints)
@@ -52,18 +52,18 @@ class Interpreter:
         best, no_reply = max(fits.values()), max(fits[text] for text in no_replies)
         hopeless = len(samples) < ONE_WORD * RATE and _best_a_word(fits) < NO_REPLY and not listen.free_speech
         if not woke and (hopeless or no_reply == best > CLEAR_FIT):
-            return Reading("")
+            return Interpretation("")
 
         thorough = self._thorough.listen(samples, expected)
         texts = [*thorough.guesses, *sounding_like(thorough.guesses[0], sense.listed)]
         texts += [text for text in fits if text and fits[text] > best - OUT_OF_THE_RUNNING]
-        if sense.any_command and not runs_on and not sense.reading(thorough.guesses[0]).listed:
+        if sense.any_command and not runs_on and not sense.interpret(thorough.guesses[0]).listed:
             texts += _mended(sense, quick, thorough.guesses)
         something_else = SOMETHING_ELSE if woke else np.logaddexp(SOMETHING_ELSE, NOISE + QUICK_WEIGHT * no_reply)
-        reading = _likeliest(sense, _weighed(sense, texts, quick, thorough, woke=woke), something_else)
-        return (_opening(sense, thorough.guesses[0]) or reading) if runs_on and not reading.listed else reading
+        meaning = _likeliest(sense, _weighed(sense, texts, quick, thorough, woke=woke), something_else)
+        return (_opening(sense, thorough.guesses[0]) or meaning) if runs_on and not meaning.listed else meaning
 
-    def pick_out(self, samples: Samples, listen: Listen, call: Call, command_from: float) -> Reading:
+    def pick_out(self, samples: Samples, listen: Listen, call: WakeCall, command_from: float) -> Interpretation:
         """The listed phrase that follows the wake word, `command_from` seconds into a clip full of other talk."""
         sense, rest = Sense(listen, self._vocabulary, woke=True), samples[round(command_from * RATE) :]
         spots = {phrase: self._quick[0].spot(rest, phrase) for phrase in sense.listed}
@@ -74,7 +74,7 @@ class Interpreter:
         }
         best = sorted(evidence, key=evidence.__getitem__, reverse=True)[:3]
         if not best or evidence[best[0]] < IN_TALK_DOUBT * call.doubt:
-            return Reading("")
+            return Interpretation("")
         fits = _fits([self._thorough.listen(samples, Expected(sense.listed, call.word))], best)
         scores = {text: IN_TALK_QUICK * evidence[text] + IN_TALK_THOROUGH * _softened(fits[text]) for text in best}
         return _likeliest(sense, scores, IN_TALK_DOUBT * call.doubt)
@@ -111,9 +111,9 @@ def _by_sound(fits: Fits) -> Fits:
     return {text: max(fit for other, fit in fits.items() if sound_of(other) == sound_of(text)) for text in fits}
 
 
-def _clear(sense: Sense, fits: Fits) -> Reading | None:
-    best = sense.reading(max(fits, key=fits.__getitem__))
-    rival = max((fit for text, fit in fits.items() if sense.reading(text).intents != best.intents), default=-math.inf)
+def _clear(sense: Sense, fits: Fits) -> Interpretation | None:
+    best = sense.interpret(max(fits, key=fits.__getitem__))
+    rival = max((fit for text, fit in fits.items() if sense.interpret(text).intents != best.intents), default=-math.inf)
     return best if best.intents and fits[best.text] > max(CLEAR_FIT, rival + CLEAR_LEAD) else None
 
 
@@ -133,18 +133,18 @@ def _mended(sense: Sense, quick: Sequence[Opinion], guesses: Sequence[str]) -> l
     return [text for text in best if sense.prior(text) > sense.prior(guesses[0])]
 
 
-def _likeliest(sense: Sense, scores: Fits, something_else: float) -> Reading:
+def _likeliest(sense: Sense, scores: Fits, something_else: float) -> Interpretation:
     odds = {text: math.exp(score) for text, score in scores.items()}
-    best = sense.reading(max(odds, key=odds.__getitem__))
-    agreeing = sum(odds[text] for text in odds if sense.reading(text).intents == best.intents)
+    best = sense.interpret(max(odds, key=odds.__getitem__))
+    agreeing = sum(odds[text] for text in odds if sense.interpret(text).intents == best.intents)
     return replace(best, chance=agreeing / (sum(odds.values()) + math.exp(something_else))) if best.text else best
 
 
-def _opening(sense: Sense, text: str) -> Reading | None:
+def _opening(sense: Sense, text: str) -> Interpretation | None:
     """The command with which a longer text begins: its first sentence, or else a listed phrase."""
-    sentence = sense.reading(re.split(r"\.\s", text)[0])
+    sentence = sense.interpret(re.split(r"\.\s", text)[0])
     if sense.prior(sentence.text) > PARTLY:
         return sentence
     words = sentence.text.split()
-    beginnings = (sense.reading(" ".join(words[:size]).rstrip(",")) for size in range(len(words), 0, -1))
-    return next((reading for reading in beginnings if reading.listed), None)
+    beginnings = (sense.interpret(" ".join(words[:size]).rstrip(",")) for size in range(len(words), 0, -1))
+    return next((meaning for meaning in beginnings if meaning.listed), None)

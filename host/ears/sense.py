@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from grammars.commands import MOMENTS, Intent, left_over, phrases, understand
+from grammars.commands import Intent, left_over, phrases
 from grammars.data import load
+from grammars.grammar import ENGLISH, Language
 from grammars.words import zipf
 from host.ears.vocabulary import Vocabulary, sound_of
-from host.messages import Listen
+from host.messages import Heard, Listen, Parsed
 
 # Natural logarithms of how much likelier a text is than talk that means nothing to the host.
 LISTED, WHOLE, PARTLY = 4.0, 3.0, 0.5
@@ -23,20 +24,24 @@ SURE, WORTH_ASKING = 0.7, 0.4  # probabilities
 ONE_SHORT_WORD, SHORT = -3.5, 3
 
 _QUESTIONS = ("yes_no", "number", "player", "team", "answer")  # during the count, a "wait" must not be missed
-_OPEN_INTENTS = ("cards", "word", "place", "rule", "perhaps")
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
     text: str
     intents: tuple[Intent, ...] = ()
     listed: bool = False  # one of the moment's short phrases
     chance: float = 1.0
+    moment: str = ""  # in which it has these intents
+    language: Language = ENGLISH
 
     @property
     def is_open(self) -> bool:
         """Whether almost any words would have made as much sense."""
-        return any(intent.name in _OPEN_INTENTS for intent in self.intents)
+        return any(self.language.commands[intent.name].open_ended for intent in self.intents)
+
+    def as_heard(self, began: float, *, woke: bool) -> Heard:
+        return Heard(self.text, began, woke, self.sure or not self.intents, Parsed(self.moment, self.intents))
 
     @property
     def sure(self) -> bool:
@@ -50,12 +55,12 @@ class Reading:
 
 class Sense:
     def __init__(self, listen: Listen, vocabulary: Vocabulary, *, woke: bool) -> None:
-        self.listed = phrases(listen.moment, woke=woke)
+        self.listed = phrases(listen.moment, woke=woke, language=listen.language)
         self.vocabulary = vocabulary.including(listen.hints)
-        self._listen, self._woke = listen, woke
-        self._awaits = listen.waits_for in _QUESTIONS or (woke and MOMENTS[listen.moment].closed)
-        self.any_command = woke and not MOMENTS[listen.moment].closed
-        self._readings: dict[str, Reading] = {}
+        self._listen, self._woke, self._commands = listen, woke, listen.language.commands
+        self._awaits = listen.waits_for in _QUESTIONS or (woke and listen.row.closed)
+        self.any_command = woke and not listen.row.closed
+        self._meanings: dict[str, Interpretation] = {}
         self._priors: dict[str, float] = {}
 
     @property
@@ -65,37 +70,39 @@ class Sense:
             return (*self._listen.hints, *load("addressing")["hints"])
         return (*self._listen.hints, *self.listed[:HINTED_NUMBERS] * (self._listen.waits_for == "number"))
 
-    def reading(self, text: str) -> Reading:
-        if text not in self._readings:
-            intents = understand(text, self._listen.moment, woke=self._woke, names=self._listen.hints)
-            self._readings[text] = Reading(text, tuple(intents), plain(text) in self.listed)
-        return self._readings[text]
+    def interpret(self, text: str) -> Interpretation:
+        if text not in self._meanings:
+            listen = self._listen
+            intents, listed = listen.understand(text, woke=self._woke), plain(text) in self.listed
+            self._meanings[text] = Interpretation(text, intents, listed, moment=listen.moment, language=listen.language)
+        return self._meanings[text]
 
     def prior(self, text: str) -> float:
         if text not in self._priors:
-            self._priors[text] = self._weigh(self.reading(text))
+            self._priors[text] = self._weigh(self.interpret(text))
         return self._priors[text]
 
-    def _weigh(self, reading: Reading) -> float:
-        if not reading.intents:
+    def _weigh(self, meaning: Interpretation) -> float:
+        if not meaning.intents:
             return 0.0
-        length = FURTHER_WORD * (len(reading.text.split()) - 1)
-        if reading.listed:
-            risky = reading.intents[0].name == "finished" and len(sound_of(plain(reading.text))) <= SHORT
+        length = FURTHER_WORD * (len(meaning.text.split()) - 1)
+        if meaning.listed:
+            risky = self._commands[meaning.intents[0].name].final and len(sound_of(plain(meaning.text))) <= SHORT
             return LISTED + AWAITED * self._awaits + length + ONE_SHORT_WORD * risky
-        if not self._is_whole(reading):
+        if not self._is_whole(meaning):
             return PARTLY
-        cards = [card for intent in reading.intents for card in intent.slots.get("cards", ())]
+        cards = [card for intent in meaning.intents for card in intent.slots.get("cards", ())]
         fitness = (
-            sum(map(self._card, cards)) if cards else length + STRANGE_WORD * self.vocabulary.strange(reading.text)
+            sum(map(self._card, cards)) if cards else length + STRANGE_WORD * self.vocabulary.strange(meaning.text)
         )
-        return max(WHOLE + fitness + FURTHER_INTENT * (len(reading.intents) - 1), PARTLY)
+        return max(WHOLE + fitness + FURTHER_INTENT * (len(meaning.intents) - 1), PARTLY)
 
-    def _is_whole(self, reading: Reading) -> bool:
+    def _is_whole(self, meaning: Interpretation) -> bool:
         """The grammar also guesses from a few words, which a mishearing often has."""
-        if reading.intents[0].name == "rule":
-            return bool(reading.intents[0].slots["topics"])
-        return not left_over(reading.text, self._listen.moment, woke=self._woke, names=self._listen.hints)
+        if meaning.intents[0].name == "rule":
+            return bool(meaning.intents[0].slots["topics"])
+        listen = self._listen
+        return not left_over(meaning.text, listen.moment, woke=self._woke, names=listen.hints, language=listen.language)
 
     def _card(self, card: str) -> float:
         if self.vocabulary.has_card(card):

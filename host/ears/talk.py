@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 from audio.speech import Stretch
 from audio.tape import Tape
-from grammars.commands import MOMENTS, phrases, understand
+from grammars.commands import phrases
+from grammars.data import load
 from host.ears.meaning import Interpreter
 from host.ears.own_voice import OwnVoice
-from host.ears.sense import Reading
-from host.ears.wake import Call
+from host.ears.sense import Interpretation
+from host.ears.wake import WakeCall
 from host.messages import Heard, Listen
 
 # All in seconds.
@@ -30,13 +31,13 @@ class _Turn:
     """Somebody is speaking to the host, or may be about to go on."""
 
     began: float
-    call: Call | None = None
+    call: WakeCall | None = None
     woke: bool = False
     suspect: bool = False  # the wake word may have been the host's own
     searched: bool = False  # for a command under other talk
-    reading: Reading | None = None
+    meaning: Interpretation | None = None
     ended: float = math.inf  # of what was read
-    due: float = math.inf  # when the reading is passed on, unless more is said
+    due: float = math.inf  # when the meaning is passed on, unless more is said
 
 
 class Talk:
@@ -65,12 +66,12 @@ class Talk:
     def forget(self) -> None:
         self._turn, self._attentive = None, NEVER
 
-    def wake(self, call: Call) -> bool:
+    def wake(self, call: WakeCall) -> bool:
         """Begin a turn, and say whether the host should hold its voice for it."""
         turn = self._turn
         if call.doubt and (not self._closed or (turn and turn.call and not turn.call.doubt)):
             return False
-        if turn and turn.call and not turn.suspect and not self._closed and turn.reading != Reading(""):
+        if turn and turn.call and not turn.suspect and not self._closed and not _is_blank(turn.meaning):
             return False  # the word came up inside a command, as a card may
         suspect = self._own_voice.said(call.word, call.began, call.ended)
         self._turn = _Turn(call.began, call, woke=True, suspect=suspect)
@@ -87,14 +88,14 @@ class Talk:
         if current is None:
             return self._close() if now >= turn.due else None
         if turn.call and self._closed and not turn.searched and now >= turn.call.ended + COMMAND_IN_TALK:
-            turn.searched, turn.reading, turn.ended = True, self._pick_out(turn.call, now), now
-            if turn.reading.sure or not turn.call.opens:
+            turn.searched, turn.meaning, turn.ended = True, self._pick_out(turn.call, now), now
+            if turn.meaning.sure or not turn.call.opens:
                 return self._close()
-        understood = turn.reading is not None and turn.reading.likely
+        understood = turn.meaning is not None and turn.meaning.likely
         if now - turn.began < self._longest(turn) and not (understood and now - current.began > LONGEST_AFTERTHOUGHT):
             return None
         if turn.woke and not understood:
-            turn.reading, turn.ended = self._interpret(turn, now, runs_on=True), now
+            turn.meaning, turn.ended = self._interpret(turn, now, runs_on=True), now
         return self._close()
 
     def flush(self, finished: Stretch | None) -> Heard | None:
@@ -104,12 +105,12 @@ class Talk:
 
     def peek(self, current: Stretch) -> Heard | None:
         """A sure reply in what has been said so far."""
-        reading = None if self._turn else self._reply(current)
-        return Heard(reading.text, current.began, woke=False) if reading and reading.sure else None
+        meaning = None if self._turn else self._reply(current)
+        return meaning.as_heard(current.began, woke=False) if meaning and meaning.sure else None
 
     @property
     def _closed(self) -> bool:
-        return MOMENTS[self._listen.moment].closed
+        return self._listen.row.closed
 
     def _longest(self, turn: _Turn) -> float:
         if turn.call and (self._closed or not turn.call.opens):
@@ -122,46 +123,46 @@ class Talk:
             turn = _Turn(stretch.began, woke=True, suspect=self._own_voice.overlaps(stretch.began, stretch.ended))
         turn = turn or _Turn(stretch.began)
         if not turn.woke:
-            reading = self._reply(replace(stretch, began=turn.began))
+            meaning = self._reply(replace(stretch, began=turn.began))
         elif turn.call and stretch.ended < turn.call.ended + WORD_TAIL:
-            reading = Reading("")
+            meaning = Interpretation("")
         elif turn.call and self._closed and not turn.call.opens:
-            reading = self._pick_out(turn.call, stretch.ended + MARGIN)
+            meaning = self._pick_out(turn.call, stretch.ended + MARGIN)
         else:
-            reading = self._interpret(turn, stretch.ended)
-        if turn.reading and turn.reading.likely and not (reading and reading.likely):
+            meaning = self._interpret(turn, stretch.ended)
+        if turn.meaning and turn.meaning.likely and not (meaning and meaning.likely):
             turn.due = stretch.ended  # what followed was other talk
-        elif reading:
-            turn.due = stretch.ended + self._patience(reading, turn)
-            turn.reading, turn.ended = reading, stretch.ended
-        self._turn = turn if turn.reading else None
+        elif meaning:
+            turn.due = stretch.ended + self._patience(meaning, turn)
+            turn.meaning, turn.ended = meaning, stretch.ended
+        self._turn = turn if turn.meaning else None
 
-    def _patience(self, reading: Reading, turn: _Turn) -> float:
-        """How long a pause must be before this reading is taken as the whole."""
-        if not reading.text:
+    def _patience(self, meaning: Interpretation, turn: _Turn) -> float:
+        """How long a pause must be before this meaning is taken as the whole."""
+        if not meaning.text:
             return MAY_GO_ON
-        pauses = turn.reading is not None and bool(turn.reading.text)
-        unfinished_list = "," in reading.text and " and " not in reading.text
-        if not reading.intents or (reading.is_open and (pauses or unfinished_list)):
+        pauses = turn.meaning is not None and bool(turn.meaning.text)
+        unfinished_list = "," in meaning.text and f" {load('addressing')['joiner']} " not in meaning.text
+        if not meaning.intents or (meaning.is_open and (pauses or unfinished_list)):
             return UNFINISHED
-        whole = reading.listed and (self._closed or not turn.woke or not any(one.slots for one in reading.intents))
+        whole = meaning.listed and (self._closed or not turn.woke or not any(one.slots for one in meaning.intents))
         return 0.0 if whole else MAY_GO_ON
 
-    def _interpret(self, turn: _Turn, ended: float, *, runs_on: bool = False) -> Reading:
+    def _interpret(self, turn: _Turn, ended: float, *, runs_on: bool = False) -> Interpretation:
         samples = self._tape.mono(max(turn.began - MARGIN, ended - LONGEST_COMMAND - 1), ended + MARGIN)
         wake_word = turn.call.word if turn.call else ""
         runs_on = runs_on or (turn.call is not None and not turn.call.opens)
         return self._interpreter.read(samples, self._listen, woke=True, wake_word=wake_word, runs_on=runs_on)
 
-    def _pick_out(self, call: Call, ended: float) -> Reading:
+    def _pick_out(self, call: WakeCall, ended: float) -> Interpretation:
         samples = self._tape.mono(call.began - MARGIN, ended)
         return self._interpreter.pick_out(samples, self._listen, call, call.ended - call.began + MARGIN)
 
-    def _reply(self, stretch: Stretch) -> Reading | None:
+    def _reply(self, stretch: Stretch) -> Interpretation | None:
         """What fits without the wake word. The host's echo may run into it, so its end is also tried alone."""
         listen = self._listen
         too_faint = stretch.rise < (BLIP_RISE if stretch.ended - stretch.began < BLIP else AT_THE_TABLE)
-        if too_faint or not (listen.free_speech or phrases(listen.moment, woke=False)):
+        if too_faint or not (listen.free_speech or phrases(listen.moment, woke=False, language=listen.language)):
             return None
         after_host = self._own_voice.last_sound(stretch.ended)
         starts = [stretch.began] + [after_host] * (stretch.began + MARGIN < after_host < stretch.ended - MARGIN)
@@ -170,38 +171,42 @@ class Talk:
             if too_long or not self._replies.began <= began < self._replies.ended:
                 continue
             samples = self._tape.mono(began - MARGIN, stretch.ended + MARGIN)
-            reading = self._interpreter.read(samples, listen, woke=False)
+            meaning = self._interpreter.read(samples, listen, woke=False)
             over_host = self._own_voice.overlaps(began, stretch.ended)
-            if reading.likely and not (over_host and self._may_be_own(reading, began, stretch.ended, woke=False)):
-                return reading
+            if meaning.likely and not (over_host and self._may_be_own(meaning, began, stretch.ended, woke=False)):
+                return meaning
         return None
 
-    def _may_be_own(self, reading: Reading, began: float, ended: float, *, woke: bool) -> bool:
+    def _may_be_own(self, meaning: Interpretation, began: float, ended: float, *, woke: bool) -> bool:
         """Over the host's voice, only a sure phrase counts, and only one unlike the host's words in sound and sense."""
-        if not reading.sure or reading.is_open or self._own_voice.said(reading.text, began, ended):
+        if not meaning.sure or meaning.is_open or self._own_voice.said(meaning.text, began, ended):
             return True
         words = self._own_voice.words(began, ended)
         runs = (" ".join(words[first : first + size]) for size in (1, 2, 3) for first in range(len(words)))
-        return any(tuple(understand(run, self._listen.moment, woke=woke)) == reading.intents for run in runs)
+        return any(self._listen.understand(run, woke=woke) == meaning.intents for run in runs)
 
     def _close(self) -> Heard | None:
         turn, self._turn = self._turn, None
-        if turn is None or turn.reading is None or not self._is_for_the_host(turn, turn.reading):
+        if turn is None or turn.meaning is None or not self._is_for_the_host(turn, turn.meaning):
             return None
-        now, reading = self._tape.now, turn.reading
-        self._attentive = Stretch(now - MARGIN, -math.inf if reading.text else now + ATTENTION)
-        return Heard(reading.text, turn.began, turn.woke, sure=reading.sure or not reading.intents)
+        now, meaning = self._tape.now, turn.meaning
+        self._attentive = Stretch(now - MARGIN, -math.inf if meaning.text else now + ATTENTION)
+        return meaning.as_heard(turn.began, woke=turn.woke)
 
-    def _is_for_the_host(self, turn: _Turn, reading: Reading) -> bool:
+    def _is_for_the_host(self, turn: _Turn, meaning: Interpretation) -> bool:
         call = turn.call
         if call and call.word != self.wake_word:
-            return any(intent.name == "reset_wake_word" for intent in reading.intents)
+            return any(intent.name == "reset_wake_word" for intent in meaning.intents)
         if turn.suspect:
-            return not self._may_be_own(reading, turn.began, turn.ended, woke=True)
+            return not self._may_be_own(meaning, turn.began, turn.ended, woke=True)
         if call and call.doubt:
-            return reading.sure
-        if reading.likely and not (reading.is_open and call and not call.opens):
+            return meaning.sure
+        if meaning.likely and not (meaning.is_open and call and not call.opens):
             return True
-        if self._closed and reading.intents:
+        if self._closed and meaning.intents:
             return False  # a far-fetched command is not worth disturbing a round
-        return call.opens if call else bool(reading.text)  # just any words must be plainly addressed
+        return call.opens if call else bool(meaning.text)  # just any words must be plainly addressed
+
+
+def _is_blank(meaning: Interpretation | None) -> bool:
+    return meaning is not None and not meaning.text

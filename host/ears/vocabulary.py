@@ -10,6 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from audio.ctc import PHONE_IDS
+from grammars.data import load
 from grammars.grammar import COMMANDS, grammar
 from grammars.tokens import spell_number, tokenise
 from grammars.words import pronunciations
@@ -17,6 +18,7 @@ from grammars.words.text import content_words
 
 LEAST_LIKENESS = 0.45
 SWAPS = 4  # for each word, and each pair of words
+_JOINER: str = load("addressing")["joiner"]
 
 
 class Vocabulary:
@@ -27,9 +29,9 @@ class Vocabulary:
         sentences = [_words(one.replace("#", spell_number(number))) for one in examples for number in range(1, 13)]
         self._sounds: dict[str, str] = {}
         self._familiar = grammar().vocabulary
-        # Pairs too, because recognisers run words together: "connecting" for "connect team".
+        # Pairs too, because recognisers run words together: "upstairs" for "up stairs".
         self._add(piece for words in sentences for piece in (*words, *map(" ".join, pairwise(words))))
-        self._add(piece for name in names for piece in (name, f"{name} and", f"and {name}"))
+        self._add(piece for name in names for piece in (name, f"{name} {_JOINER}", f"{_JOINER} {name}"))
 
     def including(self, words: Iterable[str]) -> "Vocabulary":
         wider = copy(self)
@@ -59,7 +61,7 @@ class Vocabulary:
                         yield " ".join(
                             [
                                 *words[:first],
-                                new + "," * (old.endswith(",") and not new.endswith(" and")),
+                                new + "," * (old.endswith(",") and not new.endswith(f" {_JOINER}")),
                                 *words[first + size :],
                             ]
                         )

@@ -27,7 +27,7 @@ CONFIRMED = 8.0  # the judge's, plus half of the finder's
 
 
 @dataclass(frozen=True)
-class Call:
+class WakeCall:
     """Somebody said a wake word."""
 
     word: str
@@ -44,9 +44,11 @@ class WakeWatcher:
         self._scanner, self._others, self._judge = scanner, others, judge
         self._scanned = -math.inf
         self._settled = -math.inf  # nothing before this is looked at again
-        self._doubted: Call | None = None
+        self._doubted: WakeCall | None = None
 
-    def step(self, tape: Tape, words: Sequence[str], current: Stretch | None, finished: Stretch | None) -> Call | None:
+    def step(
+        self, tape: Tape, words: Sequence[str], current: Stretch | None, finished: Stretch | None
+    ) -> WakeCall | None:
         stretch = finished or current
         if stretch is None or not (finished or tape.now - max(self._scanned, stretch.began) >= HOP):
             return None
@@ -65,17 +67,17 @@ class WakeWatcher:
 
     def _search(
         self, recogniser: Recogniser, tape: Tape, start: float, words: Sequence[str], stretch: Stretch
-    ) -> Call | None:
+    ) -> WakeCall | None:
         samples = tape.mono(start, tape.now)
         for word in words:
             spot = recogniser.spot(samples, word)
             if spot and start + spot.ended <= tape.now - LEAD_IN:  # or else the next window will have all of it
-                call = Call(word, start + spot.began - ONSET, start + spot.ended, opens=False, doubt=-spot.fit)
+                call = WakeCall(word, start + spot.began - ONSET, start + spot.ended, opens=False, doubt=-spot.fit)
                 if checked := self._check(tape, call, stretch):
                     return checked
         return None
 
-    def _check(self, tape: Tape, call: Call, stretch: Stretch) -> Call | None:
+    def _check(self, tape: Tape, call: WakeCall, stretch: Stretch) -> WakeCall | None:
         """A place where the word seems to be, as a call, a doubtful one or none."""
         near_start = call.began < stretch.began + ROOM_FOR_A_GREETING
         shortness = SOUND_IN_TALK * max(ENOUGH_SOUNDS - len(sound_of(call.word)), 0)
@@ -97,7 +99,7 @@ class WakeWatcher:
         opens = near_start if before is None else before in ("", *load("addressing")["greetings"])
         return replace(call, opens=opens, doubt=0.0)
 
-    def _word_before(self, tape: Tape, call: Call, stretch: Stretch) -> str | None:
+    def _word_before(self, tape: Tape, call: WakeCall, stretch: Stretch) -> str | None:
         if call.began < stretch.began:
             return ""  # no room for one
         clip = tape.mono(max(stretch.began - LEAD_IN, call.began - WORDS_BEFORE), call.ended + 2 * LEAD_IN)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from audio.files import Samples
 from audio.speech import Stretch
 from audio.tape import Tape
-from host.messages import Listen, Question, Ruling
+from host.messages import Listen, RefereeQuestion, Ruling
 from host.referee.spoken import Referee
-from host.settings import Settings
+from host.storage.settings import Settings
 
 # All in seconds.
 BEFORE_THREE, AFTER_WORDS = 0.3, 0.3
@@ -48,8 +48,8 @@ class AnswerWindow:
     _dismissed: float = -math.inf  # the referee found no word up to here
 
     @property
-    def _question(self) -> Question:
-        return self.listen.question or Question()
+    def _question(self) -> RefereeQuestion:
+        return self.listen.question or RefereeQuestion()
 
     @property
     def has_speech(self) -> bool:

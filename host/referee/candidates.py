@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from audio.ctc import PhraseSet, Scores, best_path
 from grammars import words as lexicon
+from grammars.data import load
 
 Numbers = NDArray[np.float64]
 Phones = tuple[str, ...]
 
-ARTICLES = (("AH",), ("EY",), ("AE", "N"), ("AH", "N"), ("DH", "AH"), ("DH", "IY"))
+ARTICLES = tuple(tuple(sounds.split()) for sounds in load("addressing")["article_sounds"])
 KEPT = 30  # from each ranking
 OFF_THE_CARDS = 0.08  # answers that the pile does not explain, beyond what the lexicon's prior allows for
 ON_A_CARD = 0.02  # the least chance that a card's own word is said
@@ -21,12 +22,12 @@ UNLISTED = 2e-6  # the chance of a word that is in no list
 
 
 @dataclass(frozen=True)
-class Pile:
+class PilePrior:
     chances: Numbers  # of each word in the answer vocabulary
     words: tuple[str, ...]  # those on the cards
 
     @classmethod
-    def of(cls, cards: Sequence[str]) -> "Pile":
+    def of(cls, cards: Sequence[str]) -> "PilePrior":
         words = {word for card in cards for word in lexicon.normalise(card).split()}
         return cls(lexicon.answer_prior(cards).astype(np.float64), tuple(sorted(words)))
 
@@ -47,7 +48,7 @@ class Shortlist:
         return self._phrases.score(stream).astype(np.float64)
 
 
-class Vocabulary:
+class AnswerVocabulary:
     """Every word that can be named, by sound."""
 
     def __init__(self) -> None:
@@ -62,7 +63,7 @@ class Vocabulary:
         self._share = -np.log(np.bincount(self._word))[self._word]
         self._plain = lexicon.answer_prior(())
 
-    def shortlist(self, streams: Sequence[Scores], pile: Pile) -> Shortlist:
+    def shortlist(self, streams: Sequence[Scores], pile: PilePrior) -> Shortlist:
         chance = (1 - OFF_THE_CARDS) * pile.chances + OFF_THE_CARDS * self._plain
         prior = np.log(chance + 1e-9)[self._word] + self._share
         fits = [self._phrases.score(stream) for stream in streams]
@@ -81,5 +82,5 @@ class Vocabulary:
 
 
 @cache
-def vocabulary() -> Vocabulary:
-    return Vocabulary()
+def vocabulary() -> AnswerVocabulary:
+    return AnswerVocabulary()

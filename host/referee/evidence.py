@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from audio.phones import SCENES, Hearing
-from host.referee.candidates import Numbers, Pile, Shortlist, vocabulary
+from host.referee.candidates import Numbers, PilePrior, Shortlist, vocabulary
 from host.referee.pairs import Named, Pairs, either_way, ranked, total
 from host.referee.takes import Takes
 
@@ -26,7 +26,7 @@ class Evidence:
     unanimous: float = 1.0
 
 
-def weigh(takes: Takes, pile: Pile, players: int) -> Evidence:
+def weigh(takes: Takes, pile: PilePrior, players: int) -> Evidence:
     streams = [stream for hearing in takes.together[:1] for stream in hearing.streams[:players]]
     shortlist = vocabulary().shortlist([*streams, *(hearings[0].streams[0] for hearings in takes.singly)], pile)
     if players == 1:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from audio.files import Samples
 from audio.phones import PhoneRecogniser
 from grammars.words import fault
-from host.messages import Foul, Question, Ruling
+from host.messages import Foul, RefereeQuestion, Ruling
 from host.referee.calibration import Calibration, calibrations, case_of
-from host.referee.candidates import Pile, vocabulary
+from host.referee.candidates import PilePrior, vocabulary
 from host.referee.evidence import Evidence, weigh
-from host.referee.takes import Listener
+from host.referee.takes import TakeMaker
 
 # Probabilities. A word named wrongly only sounds silly; a foul called wrongly costs a point.
 SURE_OF_WORD, SURE_OF_PAIR, SURE_OF_FOUL, FEAR_OF_FOUL, SURE_OF_ALL = 0.7, 0.9, 0.85, 0.3, 0.93
@@ -18,27 +18,34 @@ SURE_OF_WORD, SURE_OF_PAIR, SURE_OF_FOUL, FEAR_OF_FOUL, SURE_OF_ALL = 0.7, 0.9, 
 class Referee:
     def __init__(self, caution: str = "normal") -> None:
         self.caution = caution
-        self._listener = Listener(PhoneRecogniser())
+        self._take_maker = TakeMaker(PhoneRecogniser())
         vocabulary()  # built now, not during the first answer
 
     def rule(
-        self, clips: Sequence[Samples], question: Question, *, seats: Sequence[Samples] = (), count_ends: float = 0.0
+        self,
+        clips: Sequence[Samples],
+        question: RefereeQuestion,
+        *,
+        seats: Sequence[Samples] = (),
+        count_ends: float = 0.0,
     ) -> Ruling:
         """One clip ([frames, channels]) is everybody at once; several are one player each.
 
         `seats` holds a clip of each answering seat speaking alone. The count's "three" ends `count_ends` seconds in.
         """
         players = question.players if len(clips) == 1 else len(clips)
-        takes = self._listener.takes(clips, players, seats, count_ends)
+        takes = self._take_maker.takes(clips, players, seats, count_ends)
         if isinstance(takes, str):
             return Ruling("unsure", doubt=takes)
-        evidence = weigh(takes, Pile.of(question.cards), players)
+        evidence = weigh(takes, PilePrior.of(question.cards), players)
         if players == 1:
             return Ruling("unsure", _named(evidence, 1), doubt="lone")
         return decide(evidence, calibrations()[case_of(takes.route, players)], self.caution, question, players)
 
 
-def decide(evidence: Evidence, calibration: Calibration, caution: str, question: Question, players: int) -> Ruling:
+def decide(
+    evidence: Evidence, calibration: Calibration, caution: str, question: RefereeQuestion, players: int
+) -> Ruling:
     if evidence.too_few_voices > calibration.too_few_voices:
         return Ruling("unsure", doubt="lone")
     match, sure = calibration.chance_of_match(evidence.clues), calibration.sure[caution]
@@ -61,7 +68,7 @@ def _named(evidence: Evidence, players: int) -> tuple[str, ...]:
     return (word,) * players if word and chance >= SURE_OF_WORD else ()
 
 
-def _likeliest_foul(evidence: Evidence, question: Question) -> tuple[Foul | None, float]:
+def _likeliest_foul(evidence: Evidence, question: RefereeQuestion) -> tuple[Foul | None, float]:
     faults = [
         (found, chance)
         for word, chance in evidence.agreed

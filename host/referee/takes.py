@@ -11,6 +11,7 @@ from audio.bursts import find_bursts
 from audio.ctc import spot
 from audio.files import RATE, Samples, resample
 from audio.phones import FRAME, SCENES, Hearing, PhoneRecogniser
+from grammars.data import load
 
 Route = Literal["mixed", "steered", "apart"]
 
@@ -19,7 +20,7 @@ MUCH_QUIETER_DB = -10  # than the loudest stretch: a murmur or a spoon, not an a
 ONLY_A_LEAK_DB = -11  # than the loudest player's microphone
 # Each hearing errs in its own way, so the same sound is heard at several speeds.
 SPEEDS = (1.0, 0.94, 1.06, 0.88, 1.13)
-THREE = ("TH", "R", "IY")
+THREE = tuple(load("addressing")["last_beat_sounds"].split())
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Takes:
     route: Route
 
 
-class Listener:
+class TakeMaker:
     def __init__(self, recogniser: PhoneRecogniser) -> None:
         self._recogniser = recogniser
 

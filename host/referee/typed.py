@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from grammars.words import fault, normalise, same_word, zipf
-from host.messages import Foul, Question, Ruling
+from host.messages import Foul, RefereeQuestion, Ruling
 
 
-def rule_on_words(words: Sequence[str], question: Question) -> Ruling:
+def rule_on_words(words: Sequence[str], question: RefereeQuestion) -> Ruling:
     """Any two that agree make a match. Only words that match can be a foul."""
     said = tuple(word for word in map(normalise, words) if word)
     if len(said) < 2:

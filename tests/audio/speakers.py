@@ -13,7 +13,7 @@ import pytest
 from audio.files import RATE, read_sound
 from audio.models import ModelError, whisper_path
 from audio.sounds import trimmed
-from host import paths
+from host.storage import paths
 
 MAN, WOMAN, ROBOT, KOREAN = "flite:rms", "flite:slt", "espeak-ng:en-us", "espeak-ng:ko"
 

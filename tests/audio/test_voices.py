@@ -11,7 +11,7 @@ from audio import voices
 from audio.files import RATE
 from audio.sounds import CEILING
 from audio.voices import ESPEAK, LONGEST_PIECE, Engine, Voice, VoiceError, choose_engines, pieces, speakable
-from host import paths
+from host.storage import paths
 from tests.processes import descendants
 
 

@@ -10,10 +10,10 @@ import numpy as np
 from audio.files import RATE, read_sound
 from audio.sounds import trimmed
 from grammars.commands import understand
-from host import paths
 from host.ears import Ears
 from host.messages import Heard, Listen
-from host.settings import Settings
+from host.storage import paths
+from host.storage.settings import Settings
 from tests.audio.speakers import say, silence
 
 VOICES = ("espeak-ng:en-gb", "espeak-ng:en-us", "flite:slt", "flite:rms", "flite:awb")

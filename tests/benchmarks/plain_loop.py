@@ -11,7 +11,7 @@ import sounddevice
 from audio.files import RATE
 from audio.models import whisper_path
 from audio.voices import Voice, choose_engines
-from host.paths import models_dir
+from host.storage.paths import models_dir
 
 FRAMES = RATE // 50
 SILENT_BLOCKS = 25  # half a second

@@ -6,9 +6,9 @@ import time
 import numpy as np
 
 from audio.models import whisper_path
-from host.messages import Question
-from host.paths import models_dir
+from host.messages import RefereeQuestion
 from host.referee.spoken import Referee
+from host.storage.paths import models_dir
 from tests.host.referee.voices import at_once
 
 TURNS = (
@@ -37,7 +37,7 @@ def verdict(options):
     # One thread, since the default four would only wait for each other on one core.
     peer, referee = WhisperModel(str(whisper_path(models_dir())), cpu_threads=1), Referee()
     for microphones in (1, 2, 4):
-        turns = [(at_once(*words, microphones=microphones), Question(cards)) for words, cards in TURNS]
+        turns = [(at_once(*words, microphones=microphones), RefereeQuestion(cards)) for words, cards in TURNS]
         ours = cpu_seconds(lambda clip, question: referee.rule([clip], question), turns)
         theirs = cpu_seconds(lambda clip, _: list(peer.transcribe(np.ascontiguousarray(clip[:, 0]))[0]), turns)
         yield (

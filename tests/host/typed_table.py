@@ -3,10 +3,10 @@
 import io
 import json
 
+from host.drivers.transcript import Transcript
+from host.drivers.typed import TypedTable
 from host.messages import Answered, Heard, Ruling, Started
 from host.session import Session
-from host.transcript import Transcript
-from host.typed import TypedTable
 
 CONNECTEAM = "play connect team with four players; the objectives are first, last and three cards; we have five piles"
 TEAM3 = "play team three with three players and one star"

@@ -4,10 +4,10 @@ from contextlib import ExitStack, closing
 import pytest
 
 from audio.voices import Voice, choose_engines
-from host.demo.table import SimulatedTable
+from host.commands.demo.table import SimulatedTable
 from host.ears import Ears
 from host.session import Session
-from host.settings import Settings
+from host.storage.settings import Settings
 from tests.audio.speakers import installed_models
 from tests.play.family import Family
 from tests.play.tables import LiveTable, Tapes

@@ -4,7 +4,7 @@ import re
 from itertools import cycle
 
 from grammars.deck import suggest
-from host.demo.table import Players
+from host.commands.demo.table import Players
 from tests.audio.speakers import MAN, WOMAN, say
 
 VOICES = (MAN, WOMAN, "flite:awb")

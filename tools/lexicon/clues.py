@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from grammars.words.lexicon import Entry, Reading
+from grammars.words.lexicon import Entry, WordClass
 from grammars.words.meanings import softmax
 from grammars.words.text import FUNCTION_WORDS, normalise
 from tools.lexicon import wordnet as topics
@@ -70,8 +70,8 @@ def _traits(sources: Sources, word: str, entry: Entry) -> list[float]:
         (min(sources.size(word), 60) - 35) / 20,
         (len(word) - 6) / 4,
         bool(sense and sense.synset.pos == "n"),
-        Reading.NOUN in entry.readings,
-        entry.readings == Reading.NAME,
+        WordClass.NOUN in entry.readings,
+        entry.readings == WordClass.NAME,
         topic in topics.CONCRETE,
         topic == topics.PERSON,
         bool(entry.roots),

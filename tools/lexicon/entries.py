@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from grammars.words.lexicon import Entry, Reading
+from grammars.words.lexicon import Entry, WordClass
 from grammars.words.text import parts
 from tools.lexicon import wordnet as topics
 from tools.lexicon.forms import lemmas, usual_spellings
@@ -27,7 +27,7 @@ def build_entries(sources: Sources, extra_words: frozenset[str]) -> dict[str, En
         entries[word] = Entry(
             zipf=round(sources.zipf.get(word) or _guess_zipf(sources, word), 1),
             readings=readings,
-            singulars=() if readings == Reading.NAME else tuple(lemmas(sources, word, "n")),
+            singulars=() if readings == WordClass.NAME else tuple(lemmas(sources, word, "n")),
             spelling=spellings.get(word, ""),
         )
     for word, homophones in _homophones(sources, entries).items():
@@ -70,36 +70,36 @@ def _guess_zipf(sources: Sources, word: str) -> float:
     return 2.0 if size <= 35 else 1.6 if size <= 50 else 1.0
 
 
-def _readings(sources: Sources, word: str) -> Reading:
+def _readings(sources: Sources, word: str) -> WordClass:
     if word in ALSO_THINGS:
-        return Reading.NOUN
+        return WordClass.NOUN
     readings = _common_readings(sources, word)
     senses = [sense for sense in sources.wordnet.senses.get(word, ()) if sense.synset.pos == "n"]
     if _names_a_kind(sources, word, senses):
-        return readings | Reading.NOUN
+        return readings | WordClass.NOUN
     if not (word in sources.first_names or word in sources.capitalised or any(sense.capitalised for sense in senses)):
-        return readings or Reading.NOUN
-    return Reading.NAME if word in ONLY_NAMES or _is_only_a_name(sources, word, senses) else readings | Reading.NAME
+        return readings or WordClass.NOUN
+    return WordClass.NAME if word in ONLY_NAMES or _is_only_a_name(sources, word, senses) else readings | WordClass.NAME
 
 
-def _common_readings(sources: Sources, word: str) -> Reading:
+def _common_readings(sources: Sources, word: str) -> WordClass:
     """How a word can be read without a capital."""
     wordnet = sources.wordnet
-    readings = Reading(0)
+    readings = WordClass(0)
     nouns = wordnet.common_senses(word, "n")
     is_freak = word in wordnet.irregular["v"] and sources.size(f"{word}'s") > 60 and not any(s.count for s in nouns)
     if (nouns and not is_freak) or lemmas(sources, word, "n"):  # "sang" is not meant as a name for ginseng
-        readings |= Reading.NOUN
+        readings |= WordClass.NOUN
     if wordnet.common_senses(word, "ar") or lemmas(sources, word, "a"):
-        readings |= Reading.OTHER
+        readings |= WordClass.OTHER
     if wordnet.common_senses(word, "v") or lemmas(sources, word, "v"):
-        readings |= Reading.VERB
+        readings |= WordClass.VERB
         # "Knitting" can name an activity; and SCOWL's possessives show nouns newer than WordNet, such as "download".
         is_activity = word.endswith("ing") and lemmas(sources, word, "v")
         if is_activity or (40 <= sources.size(f"{word}'s") <= 60 and sources.size(word) >= 35):
-            readings |= Reading.NOUN
+            readings |= WordClass.NOUN
     if not readings and word in sources.sizes:
-        return Reading.OTHER if word in wordnet.senses or sources.size(word) <= 20 else Reading.NOUN
+        return WordClass.OTHER if word in wordnet.senses or sources.size(word) <= 20 else WordClass.NOUN
     return readings
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from rapidfuzz.distance import Prefix
 
-from grammars.words.lexicon import Entry, Reading
+from grammars.words.lexicon import Entry, WordClass
 from tools.lexicon.entries import unstressed
 from tools.lexicon.forms import WOULD_DOUBLE, lemmas
 from tools.lexicon.sources import Sources, read_rows
@@ -92,7 +92,7 @@ class RootFinder:
 
     def affixed(self, word: str) -> Iterator[tuple[str, bool]]:
         """Each word that this one could be made from with an affix, and whether the affix alone proves it."""
-        is_name = self.entries[word].readings == Reading.NAME
+        is_name = self.entries[word].readings == WordClass.NAME
         for pos in "va":
             for lemma in lemmas(self.sources, word, pos):
                 is_regular = word.endswith(("ing", "ed")) and len(lemma) > 3
@@ -126,7 +126,7 @@ class RootFinder:
         return is_adjective and is_noun and not stem.endswith(("a", "o", "y"))
 
     def _is_compound(self, word: str, first: str, second: str, tied: int) -> bool:
-        if self.entries[word].readings == Reading.NAME:
+        if self.entries[word].readings == WordClass.NAME:
             return False
         everyday = all(self.sources.size(half) <= (50 if len(half) > 4 else 35) for half in (first, second))
         if word not in self.sources.stressed:

@@ -2,7 +2,7 @@
 
 import re
 
-from grammars.words.lexicon import Entry, Reading
+from grammars.words.lexicon import Entry, WordClass
 from grammars.words.text import FUNCTION_WORDS
 from tools.lexicon.sources import Sources
 from tools.lexicon.wordnet import CONCRETE, PERSON, Sense
@@ -37,7 +37,7 @@ def group_answers(words: list[str], entries: dict[str, Entry], sounds: dict[str,
     Sameness does not chain (rose sounds like rows, the plural of row), so each sound follows its commonest word.
     """
     commonest = {}
-    for word in sorted(words, key=lambda word: (entries[word].readings != Reading.NAME, entries[word].zipf, word)):
+    for word in sorted(words, key=lambda word: (entries[word].readings != WordClass.NAME, entries[word].zipf, word)):
         commonest[sounds.get(word, [word])[0]] = word
 
     def leader(word: str) -> str:
@@ -70,12 +70,12 @@ def main_sense(sources: Sources, word: str) -> Sense | None:
 def _kind(sources: Sources, word: str, entry: Entry) -> str | None:
     if not word.isalpha() or len(word) < 2 or word in FUNCTION_WORDS or (len(word) == 2 and sources.size(word) > 20):
         return None
-    if entry.readings == Reading.NAME:
+    if entry.readings == WordClass.NAME:
         return "name" if word in sources.wordnet.senses or word in sources.first_names else None
     is_plural = bool(entry.singulars) and word not in sources.wordnet.senses
     sense = main_sense(sources, entry.singulars[0] if is_plural else word)
     if sense is None:
-        return "noun" if sources.size(word) <= 50 and entry.readings & Reading.NOUN and not is_plural else None
+        return "noun" if sources.size(word) <= 50 and entry.readings & WordClass.NOUN and not is_plural else None
     if min(sources.size(word), sources.capitalised.get(word, 100)) > 55:
         return None
     if sense.synset.pos != "n":

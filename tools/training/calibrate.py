@@ -13,9 +13,9 @@ from audio.phones import PhoneRecogniser
 from grammars import words
 from grammars.deck import builtin_deck, deal
 from host.referee.calibration import Calibration, case_of, terms
-from host.referee.candidates import Pile
+from host.referee.candidates import PilePrior
 from host.referee.evidence import Evidence, weigh
-from host.referee.takes import Listener
+from host.referee.takes import TakeMaker
 from tools.training.casting import Part
 from tools.training.clips import RATE, Samples, kept
 from tools.training.corpus import Corpus
@@ -52,7 +52,7 @@ class Trial:
         return self.kind in ("same", "all", "two")
 
 
-def _pile_for(parts: list[Part], rng: np.random.Generator) -> Pile:
+def _pile_for(parts: list[Part], rng: np.random.Generator) -> PilePrior:
     """A real pile's prior, in which the words said take the places of words that it might have drawn.
 
     Too few recorded words are held out to find real piles for them. One pile in eight is left alone, because tables
@@ -64,7 +64,7 @@ def _pile_for(parts: list[Part], rng: np.random.Generator) -> Pile:
         for text in sorted({part.clip.text.split()[-1] for part in parts}):
             here, there = words.answer_vocabulary().index(text), rng.choice(len(chances), p=chances / chances.sum())
             chances[[here, there]] = chances[[there, here]]
-    return Pile(chances, ())
+    return PilePrior(chances, ())
 
 
 def _heard(stage: Stage, voices: list[Voice], signal_to_noise: float) -> Samples:
@@ -74,7 +74,7 @@ def _heard(stage: Stage, voices: list[Voice], signal_to_noise: float) -> Samples
 
 
 def trials(corpus: Corpus, work: Path, weights: Path, seed: int, plan: tuple = TRIALS) -> Iterator[Trial]:
-    listener, listed = Listener(PhoneRecogniser(weights)), set(words.answer_vocabulary())
+    listener, listed = TakeMaker(PhoneRecogniser(weights)), set(words.answer_vocabulary())
     for microphones, count, scenes in plan:
         rng = np.random.default_rng([seed, 30, count, len(microphones)])
         director, stage = corpus.theatre(rng)

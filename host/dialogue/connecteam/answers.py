@@ -14,7 +14,7 @@ from host.dialogue.connecteam.verdicts import Call
 from host.dialogue.naming import player
 from host.dialogue.scene import Scene
 from host.dialogue.state import Query
-from host.messages import Count, Foul, Question, Ruling
+from host.messages import Count, Foul, RefereeQuestion, Ruling
 from host.referee.typed import rule_on_words
 
 
@@ -23,9 +23,11 @@ def speakers(scene: Scene) -> tuple[int, ...]:
     return (1,) if game.dealing == "partner" else (*game.pair, *filter(None, [game.helper]))
 
 
-def question(scene: Scene) -> Question:
+def question(scene: Scene) -> RefereeQuestion:
     game = scene.connecteam
-    return Question(game.pile.cards if game.pile else (), len(speakers(scene)), game.rules.theme_bands is not None)
+    return RefereeQuestion(
+        game.pile.cards if game.pile else (), len(speakers(scene)), game.rules.theme_bands is not None
+    )
 
 
 def count(scene: Scene) -> None:
@@ -119,7 +121,7 @@ def _ask_the_table(scene: Scene, ruling: Ruling) -> None:
 
 
 def _table_says(scene: Scene, intent: Intent, ruling: Ruling) -> None:
-    agreed = intent.slots.get("value")
+    agreed = intent.number if "value" in intent.slots else None
     require(agreed is None or agreed <= 3, "too_many_words")
     if (verdicts.verdict_in(intent) == "miss") if agreed is None else agreed < 2:
         verdicts.give(scene, Call("miss"))

@@ -34,7 +34,7 @@ def ask_pile_count(scene: Scene, then: Intent | None = None) -> None:
 def set_pile_count(scene: Scene, intent: Intent, then: Intent | None = None) -> None:
     game = scene.connecteam
     require(standing.stage(scene) != "draft", "drafting")
-    count = intent.slots.get("count", intent.slots.get("value"))
+    count = intent.slots.get("count", intent.number)
     _recount(scene, count + len(game.turns) if intent.slots.get("left") else count)
     scene.queue.extendleft([then] if then else [])
 
@@ -110,7 +110,7 @@ def place_of(card: str, cards: tuple[str, ...]) -> int | None:
 
 def replace_card(scene: Scene, intent: Intent, _: None = None) -> None:
     pile = _open_pile(scene)
-    old, new = intent.slots["old"].lower(), intent.slots["new"].lower()
+    old, new = intent.slots["old"].lower(), str(intent.slots["new"]).lower()
     # With no pause to go by, "not at night light" could be cut anywhere: the pile shows where.
     words = f"{old} {new}".split()
     cuts = [(" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words))]
@@ -138,7 +138,7 @@ def set_size(scene: Scene, intent: Intent, _: None = None) -> None:
     game = scene.connecteam
     require(not game.dealt, "host_deals")
     require(game.piles is not None, "phase_one")
-    choose(scene, _resized(game.pile or Pile(), intent.slots.get("size", intent.slots.get("value"))))
+    choose(scene, _resized(game.pile or Pile(), intent.slots.get("size", intent.number)))
 
 
 def _resized(pile: Pile, size: int) -> Pile:

@@ -17,10 +17,10 @@ from engine.connecteam.variants import (
 from engine.table import require
 from grammars.commands import Intent
 from grammars.lines import line
-from host import records
 from host.dialogue.naming import player
 from host.dialogue.scene import Scene
 from host.dialogue.state import Query
+from host.storage import records
 
 
 def stage(scene: Scene) -> str:

@@ -209,7 +209,7 @@ _STAGES: tuple[Callable[[Scene, Call], None], ...] = (
 
 
 def _size_given(scene: Scene, intent: Intent, call: Call) -> None:
-    size = intent.slots.get("size", intent.slots.get("value"))
+    size = intent.slots.get("size", intent.number)
     scene.update(moves.mend_turn(scene.connecteam, pile=replace(_last(scene).pile, size=size)))
     _conclude(scene, call)
 

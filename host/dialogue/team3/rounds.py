@@ -6,11 +6,11 @@ from engine.table import require
 from engine.team3 import moves
 from engine.team3.game import Ending, Game
 from grammars.commands import Intent
-from host import records
 from host.dialogue.naming import seat_of, team, team_of
 from host.dialogue.scene import Scene
 from host.dialogue.state import Query
 from host.dialogue.team3 import clock, standing
+from host.storage import records
 
 
 def timer(scene: Scene, hearing: bool) -> None:
@@ -150,7 +150,7 @@ def _freeze(scene: Scene, intent: Intent) -> None:
 
 
 def _team_given(scene: Scene, intent: Intent, claim: Intent) -> None:
-    named = Intent(claim.name, {"team": intent.slots.get("team", intent.slots.get("value"))})
+    named = Intent(claim.name, {"team": intent.slots.get("team", intent.number)})
     (finished if claim.name in ("finished", "had_it", "outcome", "overrule") else drop_out)(scene, named)
 
 

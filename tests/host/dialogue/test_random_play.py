@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from host.journal import Journal
 from host.messages import Answered, Foul, Heard, Ruling, Trouble
+from host.storage.journal import Journal
 from tests.host.typed_table import Table
 
 SENTENCES = [

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from audio.files import RATE
-from grammars.commands import understand
 from host.ears import Ears
 from host.messages import Heard, Listen
-from host.settings import Settings
+from host.storage.settings import Settings
 from tests.audio.speakers import hiss, installed_models, silence
 
 
@@ -16,11 +15,9 @@ class Table:
 
     def __init__(self, ears):
         self.ears, self.now, self.findings, self.times = ears, 0.0, [], []
-        self.moment = "idle"
         self.channels = [1.0]  # how loudly each microphone hears
 
     def expect(self, moment, waits_for="command", **fields):
-        self.moment = moment
         self.ears.expect(Listen(waits_for, moment, **fields), self.now)
 
     def set(self, **settings):
@@ -48,7 +45,7 @@ class Table:
     @property
     def intents(self):
         sure = [heard for heard in self.of(Heard) if heard.sure]
-        return [intent for heard in sure for intent in understand(heard.text, self.moment, woke=heard.woke)]
+        return [intent for heard in sure for intent in heard.parsed.intents]
 
     @property
     def names(self):

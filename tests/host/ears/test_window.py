@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from audio.files import RATE
-from host.messages import Answered, Heard, Question, Ruling
+from host.messages import Answered, Heard, RefereeQuestion, Ruling
 from host.referee.spoken import Referee
 from tests.audio.speakers import WOMAN, say, silence
 
@@ -29,7 +29,7 @@ def together(*voices):
 
 def count(table, seats=(1, 2), one=None, two=None, three=None):
     """The host counts, and the players' sounds come on those beats."""
-    table.expect("ready", "answer", question=Question(("fruit", "yellow"), len(seats)), seats=seats)
+    table.expect("ready", "answer", question=RefereeQuestion(("fruit", "yellow"), len(seats)), seats=seats)
     for word, players in (("one", one), ("two", two), ("three", three)):
         sound = together(silence(0.4 if word == "three" else BEAT), silence(0) if players is None else players)
         if word == "three":

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from host.messages import Foul, Question, Ruling
+from host.messages import Foul, RefereeQuestion, Ruling
 from host.referee.calibration import Calibration, calibrations
 from host.referee.evidence import Evidence
 from host.referee.spoken import decide
@@ -16,7 +16,7 @@ BAKER = Foul("same_root", "baker", "baking")
 def ruling(match, agreed=(("cake", 0.9),), *, caution="normal", few=0.0, unanimous=1.0, pair=0.9, players=2):
     clue = 4 * math.sinh(math.log(match / (1 - match)) / 4)
     evidence = Evidence([clue], list(agreed), (("cake", "pie"), pair), few, unanimous)
-    return decide(evidence, CALIBRATION, caution, Question(("baking", "sweet"), players), players)
+    return decide(evidence, CALIBRATION, caution, RefereeQuestion(("baking", "sweet"), players), players)
 
 
 def test_it_asks_between_the_thresholds():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from audio.files import RATE
-from host.messages import Foul, Question, Ruling
+from host.messages import Foul, RefereeQuestion, Ruling
 from host.referee.spoken import Referee
 from tests.audio.speakers import MAN, WOMAN
 from tests.host.referee.voices import at_once
@@ -17,7 +17,7 @@ PILES = {
     ("birthday", "party"): ("candle", "balloon"),
     ("animal", "africa"): ("zebra", "elephant"),
 }
-SPACE = Question(("space", "travel"))
+SPACE = RefereeQuestion(("space", "travel"))
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def test_it_rules_on_many_turns_and_is_right(referee, microphones, least_of_twel
     ruled = 0
     for cards, (first, second) in PILES.items():
         for words, truth in (((first, first), "match"), ((first, second), "miss")):
-            ruling = referee.rule([at_once(*words, microphones=microphones)], Question(cards))
+            ruling = referee.rule([at_once(*words, microphones=microphones)], RefereeQuestion(cards))
             assert ruling.verdict in (truth, "unsure"), words
             assert sorted(ruling.words) in ([], sorted(words))
             ruled += ruling.verdict == truth
@@ -69,14 +69,14 @@ def test_a_word_outside_the_lexicon_can_match_and_is_not_misnamed(referee):
 
 
 def test_a_foul_comes_with_its_reason(referee):
-    ruling = referee.rule(in_turn("teacher", "teacher"), Question(("school", "teaching")))
+    ruling = referee.rule(in_turn("teacher", "teacher"), RefereeQuestion(("school", "teaching")))
     assert (ruling.verdict, ruling.foul) == ("foul", Foul("same_root", "teacher", "teaching"))
 
 
 @pytest.mark.parametrize("microphones", [1, 4])
 def test_one_voice_is_never_a_match(referee, microphones):
     for cards, (word, _) in PILES.items():
-        assert referee.rule([at_once(word, microphones=microphones)], Question(cards)).verdict == "unsure"
+        assert referee.rule([at_once(word, microphones=microphones)], RefereeQuestion(cards)).verdict == "unsure"
 
 
 @pytest.mark.parametrize("clip", [np.zeros((RATE, 1)), np.zeros((0, 2)), np.ones((5, 1)), at_once()])
@@ -108,4 +108,4 @@ def test_loudness_and_a_doubled_channel_change_nothing(referee):
 
 
 def test_the_hosts_partner_is_heard_alone(referee):
-    assert referee.rule([at_once("rocket")], Question(SPACE.cards, players=1)).words == ("rocket",)
+    assert referee.rule([at_once("rocket")], RefereeQuestion(SPACE.cards, players=1)).words == ("rocket",)

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from host.messages import Foul, Question, Ruling
+from host.messages import Foul, RefereeQuestion, Ruling
 from host.referee.typed import rule_on_words
 
-PILE = Question(("painting", "job"))
-THREE = Question(("fruit", "red"), players=3)
+PILE = RefereeQuestion(("painting", "job"))
+THREE = RefereeQuestion(("fruit", "red"), players=3)
 # Cases in word_cases.tsv on which the lexicon and the label disagree.
 DISAGREEMENTS = {
     "Napoleon / Napoleon",
@@ -39,7 +39,7 @@ DISAGREEMENTS = {
         (["plum", "plum", "plums"], THREE, Ruling("match", ("plum", "plum", "plums"), unanimous=True)),
         (["plum", "plum"], THREE, Ruling("match", ("plum", "plum"), unanimous=False)),
         (["fruit", "plum", "plum"], THREE, Ruling("match", ("fruit", "plum", "plum"), unanimous=False)),
-        (["Rome", "rome"], Question(names_allowed=True), Ruling("match", ("rome", "rome"), unanimous=True)),
+        (["Rome", "rome"], RefereeQuestion(names_allowed=True), Ruling("match", ("rome", "rome"), unanimous=True)),
         (["artist", " "], PILE, Ruling("unsure", ("artist",), doubt="lone")),
         (["?", "?"], PILE, Ruling("unsure", doubt="silence")),
     ],
@@ -54,7 +54,7 @@ def test_model_labelled_cases():
     wrong = {
         words
         for words, card, verdict in cases
-        if rule_on_words(words.split(" / "), Question((card,))).verdict != verdict
+        if rule_on_words(words.split(" / "), RefereeQuestion((card,))).verdict != verdict
     }
     assert len(cases) > 1500
     assert wrong == DISAGREEMENTS

@@ -1,0 +1,214 @@
+"""`tablehost doctor`: checks what the host needs, one line each, with the mend for whatever is wrong."""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from audio.card import Captured, Card, Lost, survey
+from audio.devices import DeviceError, Role, candidates
+from audio.echo import BLOCK, EchoCanceller
+from audio.files import RATE, Samples
+from audio.models import ModelError, vosk_path
+from audio.sounds import frames, loudness
+from audio.voices import Voice, VoiceError, choose_engines
+from grammars.data import load
+from grammars.deck import DeckError, load_deck
+from grammars.lines import entry, fill, line
+from host.drivers.live import request_for
+from host.ears import Ears
+from host.messages import Heard, Listen
+from host.storage.lock import LockError, locked
+from host.storage.settings import Settings, SettingsError, load_settings
+
+# Levels are in decibels below full scale, of the loudest tenth of a second.
+MUTED, FAINT, NOISY = -85.0, -42.0, -28.0
+MOST_CLIPPED = 0.001  # of all samples
+LEAST_ECHO_REMOVED = 12.0
+SLOW_SECONDS = 2.0
+LEAST_FREE_BYTES = 20_000_000
+ECHO_TEST: tuple[str, ...] = tuple(entry("checks.echo_test"))
+INVITATION = line("checks.invitation")
+
+
+@dataclass(frozen=True)
+class Check:
+    status: Literal["ok", "note", "FAULT"]
+    topic: str
+    finding: str
+
+
+def run_doctor(settings_path: Path, state: Path, models_dir: Path) -> int:
+    faults = 0
+    for check in _checks(settings_path, state, models_dir):
+        print(f"{check.status:<6}{check.topic:<10}{check.finding}", flush=True)
+        faults += check.status == "FAULT"
+    print(f"Faults to mend: {faults}." if faults else "Ready to play.")
+    return 1 if faults else 0
+
+
+def show_devices(settings: Settings) -> int:
+    """List the devices, marking those that the host would use. Raises where it would have none."""
+    devices = survey()
+    wanted: dict[Role, str] = {"microphone": settings.microphone, "speaker": settings.speaker}
+    for role, name in wanted.items():
+        chosen = candidates(devices, role, name)[0]
+        for device in (one for one in devices if one.channels(role)):
+            print(f'{role} = "{device.label}"' + ("  # in use" if device == chosen else ""))
+    return 0
+
+
+def _checks(settings_path: Path, state: Path, models_dir: Path) -> Iterator[Check]:
+    settings = Settings()
+    try:
+        settings = load_settings(settings_path)
+        if settings.deck:
+            load_deck(Path(settings.deck))
+        yield Check(
+            "ok", "settings", str(settings_path) + ("" if settings_path.exists() else " (absent: the defaults)")
+        )
+    except (SettingsError, DeckError) as error:
+        yield Check("FAULT", "settings", str(error))
+    yield _check_saves(state)
+    with closing(Voice(choose_engines(settings.voice, models_dir))) as voice:
+        try:
+            yield _check_voice(voice)
+        except VoiceError as error:
+            yield Check("FAULT", "voice", str(error))
+            yield Check("note", "others", "Models, speed and sound are tested with the voice, so mend it first.")
+            return
+        yield from _check_models(models_dir, settings, voice)
+        with closing(Card(request_for(settings))) as card:
+            try:
+                yield from _check_sound(card, voice, settings)
+            except DeviceError as error:
+                yield Check("FAULT", "devices", str(error))
+
+
+def _check_saves(state: Path) -> Check:
+    try:
+        with locked(state):
+            if not os.access(state, os.W_OK):
+                return Check("FAULT", "saves", f"{state} cannot be written. Mend its owner, or use --state.")
+    except LockError as error:
+        return Check("note", "saves", str(error))
+    if shutil.disk_usage(state).free < LEAST_FREE_BYTES:
+        return Check("FAULT", "saves", f"The disk with {state} is nearly full. Free some space.")
+    return Check("ok", "saves", str(state))
+
+
+def _check_voice(voice: Voice) -> Check:
+    voice.render(line("checks.warm_up"))  # loading is not part of its speed
+    began = time.monotonic()
+    speed = len(voice.render(ECHO_TEST[0])) / RATE / (time.monotonic() - began)
+    finding = f"{voice.engine.name}, rendering {speed:.1f} times as fast as it speaks."
+    if voice.engine.name != "piper":
+        return Check("note", "voice", f"{finding} Piper sounds more natural; ./play installs it.")
+    if speed < 1.2:
+        return Check("note", "voice", f'{finding} For quicker replies, set voice = "pyttsx3".')
+    return Check("ok", "voice", finding)
+
+
+def _check_models(models_dir: Path, settings: Settings, voice: Voice) -> Iterator[Check]:
+    try:
+        ears = Ears(models_dir, settings)
+    except ModelError as error:
+        yield Check("FAULT", "models", str(error))
+        return
+    with_vosk = settings.vosk_model or vosk_path(models_dir)
+    yield Check("ok", "models", f"{'Whisper and Vosk' if with_vosk else 'Whisper, without Vosk,'} in {models_dir}")
+    command = voice.render(fill(load("addressing")["test_command"], wake=settings.wake_word))
+    sound = np.pad(command, (RATE // 2, 2 * RATE))[:, None]
+    ears.expect(Listen("command", "idle"), 0.0)
+    began = time.monotonic()
+    findings = [
+        one for at in range(0, len(sound), BLOCK) for one in ears.feed(sound[at : at + BLOCK], (at + BLOCK) / RATE)
+    ]
+    took = time.monotonic() - began
+    if took > SLOW_SECONDS:
+        yield Check("note", "speed", f"A command takes {took:.1f} s. Close other programs; check cooling and power.")
+    else:
+        yield Check("ok", "speed", f"A command takes {took:.1f} s to recognise.")
+    if not any(isinstance(one, Heard) and one.woke for one in findings):
+        yield Check("note", "waking", f'"{settings.wake_word}" was missed in a test. A longer word is easier to hear.')
+
+
+def _check_sound(card: Card, voice: Voice, settings: Settings) -> Iterator[Check]:
+    opened = card.read()
+    if isinstance(opened, Lost | Captured):
+        raise DeviceError(opened.reason if isinstance(opened, Lost) else "The devices did not open.")
+    shape = f"{opened.channels} channel{'s' * (opened.channels > 1)} at {opened.rate} Hz"
+    yield Check("ok", "devices", f'Listening on "{opened.microphone}" ({shape}), speaking on "{opened.speaker}".')
+    if opened.channels < (highest := max(settings.seat_channels, default=1)):
+        yield Check("FAULT", "seats", f"seat_channels names channel {highest}. Use 1 to {opened.channels}.")
+    test = np.concatenate([np.pad(voice.render(text), (0, frames(0.3))) for text in ECHO_TEST]) * settings.gain
+    invitation = voice.render(INVITATION) * settings.gain
+    room, _ = _capture(card, 1.5)
+    card.play(test)
+    echo, played = _capture(card, len(test) / RATE + 0.3)
+    yield judge_echo(echo, played, room)
+    card.play(invitation)
+    _capture(card, len(invitation) / RATE + 0.6)
+    speech, _ = _capture(card, 4.0)
+    yield judge_level(speech, room)
+    yield judge_clipping(echo, speech)
+
+
+def _capture(card: Card, seconds: float) -> tuple[Samples, Samples]:
+    """The next stretch of what is heard, and of what is played."""
+    began = time.monotonic()
+    blocks: list[Captured] = []
+    while not blocks or blocks[-1].ended < began + seconds:
+        report = card.read()
+        if not isinstance(report, Captured):
+            raise DeviceError("A device stopped during the test. Check its cable and its power.")
+        if report.ended > began:
+            blocks.append(report)
+    return np.concatenate([one.heard for one in blocks]), np.concatenate([one.played for one in blocks])
+
+
+def judge_echo(heard: Samples, played: Samples, room: Samples) -> Check:
+    if _level(heard) < _level(room) + 6:
+        finding = "The microphone does not hear the speaker. If you did not either, turn it up with alsamixer."
+        return Check("note", "echo", finding)
+    canceller = EchoCanceller(heard.shape[1])
+    starts = range(0, len(heard), BLOCK)
+    left = np.concatenate([canceller.process(heard[at : at + BLOCK], played[at : at + BLOCK]) for at in starts])
+    settled = slice(len(heard) * 2 // 3, None)
+    removed = _level(heard[settled]) - _level(left[settled])
+    if removed < LEAST_ECHO_REMOVED and _level(left[settled]) > _level(room) + 6:
+        mend = "Lower the volume, move the speaker away from the microphone, or use a USB speakerphone."
+        return Check("FAULT", "echo", f"Only {removed:.0f} dB of the host's own voice is removed. {mend}")
+    return Check("ok", "echo", f"{removed:.0f} dB of the host's own voice is removed.")
+
+
+def judge_level(speech: Samples, room: Samples) -> Check:
+    levels = f"The room is at {_level(room):.0f} dB and speech at {_level(speech):.0f} dB."
+    if _level(speech) < MUTED:
+        return Check("FAULT", "level", "The microphone gives only silence. Unmute it: its button, or alsamixer (F4).")
+    if _level(room) > NOISY:
+        return Check("note", "level", f"{levels} That is noisy: lower the capture level in alsamixer, or move it.")
+    if _level(speech) < _level(room) + 6:
+        return Check("note", "level", f"{levels} Nobody was heard. If you spoke, bring the microphone closer.")
+    if _level(speech) < FAINT:
+        return Check("FAULT", "level", f"{levels} That is faint: raise the capture level in alsamixer, or sit closer.")
+    return Check("ok", "level", levels)
+
+
+def judge_clipping(echo: Samples, speech: Samples) -> Check:
+    if np.mean(np.abs(speech) > 0.98) > MOST_CLIPPED:
+        return Check("FAULT", "clipping", "Speech overloads the microphone. Lower the capture level in alsamixer (F4).")
+    if np.mean(np.abs(echo) > 0.98) > MOST_CLIPPED:
+        return Check("FAULT", "clipping", "The speaker overloads the microphone. Lower the volume, or part them.")
+    return Check("ok", "clipping", "None.")
+
+
+def _level(samples: Samples) -> float:
+    centred = samples - samples.mean(axis=0)
+    return float(20 * np.log10(max(loudness(channel) for channel in centred.T) + 1e-6))

@@ -1,0 +1,108 @@
+"""`tablehost judge`: the referee of a live game, on one answer or a file of them."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from audio.files import SoundFileError, read_sound
+from host.messages import RefereeQuestion, Ruling
+from host.referee.spoken import Referee
+from host.referee.typed import rule_on_words
+from host.storage.settings import Settings
+
+EXAMPLE = '{"id": 1, "cards": ["pet", "fur"], "words": ["cat", "cat"]}'
+MOST_PLAYERS = 3
+
+
+class RequestError(Exception):
+    """A request that cannot be judged."""
+
+
+class Judge:
+    """Loads the recogniser only if a request has sound in it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._caution = settings.caution
+        self._referee: Referee | None = None
+
+    def reply(self, request: dict[str, Any]) -> dict[str, object]:
+        ruling = self._rule(request)
+        reply: dict[str, object] = {"verdict": ruling.verdict, "words": list(ruling.words)}
+        if ruling.verdict == "foul" and ruling.foul:
+            reply["foul"] = asdict(ruling.foul)
+        if ruling.doubt:
+            reply["doubt"] = ruling.doubt
+        return reply
+
+    def _rule(self, request: dict[str, Any]) -> Ruling:
+        cards, words, audio, seats = (_texts(request, key) for key in ("cards", "words", "audio", "seats"))
+        if bool(words) == bool(audio):
+            raise RequestError('give either "words" or "audio"')
+        players = request.get("players", 2)
+        if players not in (2, MOST_PLAYERS) or max(len(words), len(audio)) > MOST_PLAYERS:
+            raise RequestError("2 players answer at once, or 3 with a Help card")
+        question = RefereeQuestion(tuple(cards), int(players), request.get("names_allowed") is True)
+        if words:
+            return rule_on_words(words, question)
+        clips, alone = [read_sound(path) for path in audio], [read_sound(path) for path in seats]
+        self._referee = self._referee or Referee(self._caution)
+        return self._referee.rule(clips, question, seats=alone)
+
+
+def _texts(request: dict[str, Any], key: str) -> list[str]:
+    given = request.get(key)
+    if key == "audio" and isinstance(given, str):
+        return [given]
+    if given is None:
+        return []
+    if not isinstance(given, list) or any(type(item) not in (str, int) for item in given):
+        raise RequestError(f'"{key}" must be a list of texts, such as ["one", "two"]')
+    return [str(item) for item in given]
+
+
+def _parsed(line: bytes) -> dict[str, Any]:
+    try:
+        request = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise RequestError(f"not JSON in UTF-8 ({error}); a request looks like {EXAMPLE}") from None
+    if not isinstance(request, dict):
+        raise RequestError(f"not a JSON object; a request looks like {EXAMPLE}")
+    return request
+
+
+def _judge_lines(lines: Iterable[bytes], name: str, judge: Judge) -> int:
+    status = 0
+    for number, line in enumerate(lines, start=1):
+        if not line.strip():
+            continue
+        request: dict[str, Any] = {}
+        try:
+            request = _parsed(line)
+            reply = judge.reply(request)
+        except (RequestError, SoundFileError) as error:
+            print(f"tablehost: {name}, line {number}: {error}", file=sys.stderr)
+            reply, status = {"verdict": "unsure", "words": [], "error": str(error)}, 1
+        print(json.dumps({"id": request.get("id")} | reply), flush=True)
+    return status
+
+
+def judge_batch(path: Path, settings: Settings) -> int:
+    """One reply a request, in order. A bad request gets a reply with `error`, and makes the exit status 1."""
+    try:
+        source = nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb")
+    except OSError as error:
+        raise RequestError(f"{path}: {error.strerror}; name a file with one JSON request a line") from None
+    with source as lines:
+        return _judge_lines(lines, str(path), Judge(settings))
+
+
+def judge_one(
+    words: Sequence[str], audio: Sequence[Path], cards: Sequence[str], players: int, settings: Settings
+) -> int:
+    request = {"words": list(words), "audio": list(map(str, audio)), "cards": list(cards), "players": players}
+    print(json.dumps(Judge(settings).reply(request)), flush=True)
+    return 0

@@ -1,0 +1,125 @@
+"""The slow work of live play, on threads of their own so that the clock and the voice never wait for it."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from audio.card import Captured, Card, Lost, Opened
+from audio.echo import BLOCK, EchoCanceller
+from audio.files import Samples
+from audio.voices import Voice
+from host.ears import Ears, Finding
+from host.messages import Listen
+from host.storage.settings import Settings
+
+log = logging.getLogger(__name__)
+
+# What the threads post to the main loop. None only wakes it.
+News = Finding | Opened | Lost | Exception | None
+Post = Callable[[News], None]
+
+
+class _Worker(threading.Thread):
+    def __init__(self, post: Post) -> None:
+        super().__init__(daemon=True)
+        self.stopping = False
+        self._post = post
+
+    def run(self) -> None:
+        try:
+            while not self.stopping:
+                self._work()
+        except Exception as error:
+            self._post(error)
+
+    def _work(self) -> None:
+        raise NotImplementedError
+
+
+class EarsThread(_Worker):
+    """Runs the ears on what the card captures, and stands in for them towards the driver.
+
+    After a recognition the sound is behind the clock, so each order waits until the sound has reached its time.
+    """
+
+    def __init__(
+        self, card: Card, ears: Ears, epoch: float, post: Post, keep: Callable[[Samples, float], None] | None
+    ) -> None:
+        super().__init__(post)
+        self.speech_began: float | None = None
+        self.last_active = time.monotonic()
+        self._card, self._ears, self._epoch, self._keep = card, ears, epoch, keep
+        self._echo = EchoCanceller(1)
+        self._orders: deque[tuple[float, Callable[[], None]]] = deque()
+        self._overflows = 0
+
+    @property
+    def settings(self) -> Settings:
+        return self._ears.settings
+
+    @settings.setter
+    def settings(self, settings: Settings) -> None:
+        self._orders.append((0.0, partial(setattr, self._ears, "settings", settings)))
+
+    def expect(self, listen: Listen, t: float) -> None:
+        self._orders.append((t, partial(self._ears.expect, listen, t)))
+
+    def open_window(self, t: float) -> None:
+        self._orders.append((t, partial(self._ears.open_window, t)))
+
+    def host_speaking(self, text: str | None, t: float) -> None:
+        self._orders.append((t, partial(self._ears.host_speaking, text, t)))
+
+    def _work(self) -> None:
+        report = self._card.read()
+        self.last_active = time.monotonic()
+        if isinstance(report, Captured):
+            self._hear(report)
+            return
+        if isinstance(report, Opened):
+            self._echo, self._overflows = EchoCanceller(report.channels), 0
+        self.speech_began = None
+        self._post(report)
+
+    def _hear(self, captured: Captured) -> None:
+        t = captured.ended - self._epoch
+        while self._orders and self._orders[0][0] <= t:
+            self._orders.popleft()[1]()
+        if captured.overflows > self._overflows:
+            self._overflows = captured.overflows
+            log.warning("The microphone dropped some sound. To check this machine, run: tablehost doctor")
+        blocks = [slice(start, start + BLOCK) for start in range(0, len(captured.played), BLOCK)]
+        cleaned = np.concatenate([self._echo.process(captured.heard[one], captured.played[one]) for one in blocks])
+        if self._keep:
+            self._keep(cleaned, t)
+        for finding in self._ears.feed(cleaned, t):
+            self._post(finding)
+        self.speech_began = self._ears.speech_began
+
+
+class VoiceThread(_Worker):
+    """Renders the texts that are wanted, in order, into the voice's cache."""
+
+    def __init__(self, voice: Voice, post: Post) -> None:
+        super().__init__(post)
+        self._voice = voice
+        self._wanted: deque[tuple[str, float]] = deque()
+        self._changed = threading.Condition()
+
+    def want(self, texts: Sequence[str], pace: float) -> None:
+        """Replace the list."""
+        with self._changed:
+            self._wanted = deque((text, pace) for text in texts if self._voice.cached(text, pace) is None)
+            self._changed.notify()
+
+    def _work(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._wanted)
+            text, pace = self._wanted.popleft()
+        self._voice.render(text, pace)
+        self._post(None)
