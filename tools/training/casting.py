@@ -1,22 +1,18 @@
 """Who says what: draws recordings of the same word, or of different ones, by different people."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from tools.training.clips import Clip
+from tools.training.clips import READ_ALOUD, Clip
 
 Phones = tuple[str, ...]
 ARTICLES = ("a", "an", "the")
 VOWELS = tuple("AEIOU")
-# How often each collection speaks. "~" marks revoiced copies. Real people count for most.
-SHARES = {
-    **{"listen": 22, "listen~": 10, "art4apps": 6, "art4apps~": 2, "sc": 6, "sc~": 4, "ls": 12, "ls~": 12},
-    **{"pv": 0.2, "pv~": 0.1, "piper": 8, "piper~": 11, "flite": 5},
-}
+REPLIES = "yes no stop go ready wait one two three four five six seven eight nine ten eleven twelve"
+UNHURRIED = 0.1  # seconds a sound; a word cut from a sentence that is quicker is usually slurred too
 
 
 @dataclass(frozen=True)
@@ -48,10 +44,17 @@ def _syllables(word: Phones) -> int:
 
 
 class Cast:
-    def __init__(self, clips: Iterable[Clip], pronounce: Callable[[str], Phones | None], hard_misses: float) -> None:
-        self._hard_misses = hard_misses  # the share between words that sound alike
-        parts = [part for clip in clips if (part := _as_part(clip, pronounce))]
-        words = [part for part in parts if part.word]
+    def __init__(
+        self,
+        clips: Iterable[Clip],
+        pronounce: Callable[[str], Phones | None],
+        shares: Mapping[str, float],
+        hard_misses: float,
+    ) -> None:
+        """`shares` says how often each collection speaks, and `hard_misses` how many misses sound alike."""
+        self._shares, self._hard_misses = shares, hard_misses
+        parts = [part for clip in clips if clip.collection in shares and (part := _as_part(clip, pronounce))]
+        words = [part for part in parts if len(part.word) > 1]
         self.by_word: dict[Phones, list[Part]] = defaultdict(list)
         by_collection: dict[str, list[Part]] = defaultdict(list)
         self._alike: dict[tuple[str, ...], list[Part]] = defaultdict(list)
@@ -63,34 +66,35 @@ class Cast:
         self._takes = Counter((part.clip.collection, part.word) for part in words)
         totals = {name: sum(map(self._appeal, members)) for name, members in by_collection.items()}
         self._collections = {name: Pool(members, self._appeal) for name, members in by_collection.items()}
-        self.words = Pool(words, lambda p: SHARES[p.clip.collection] * self._appeal(p) / totals[p.clip.collection])
-        self.phrases = [part for part in parts if not part.word and part.clip.collection.startswith("ls")]
-        self.orders = [part for part in parts if not part.word and not part.clip.collection.startswith("ls")]
-        self.replies = [part for part in words if part.clip.collection.startswith(("sc", "pv"))]
+        self._partners: dict[Phones, Pool] = {}
+        self.words = Pool(words, lambda p: shares[p.clip.collection] * self._appeal(p) / totals[p.clip.collection])
+        self.phrases = [part for part in parts if not part.word and part.clip.collection in READ_ALOUD]
+        self.orders = [part for part in parts if not part.word and part.clip.collection not in READ_ALOUD]
+        self.replies = Pool([part for part in words if part.clip.text in REPLIES.split()], self._as_partner)
 
     def _appeal(self, part: Part) -> float:
         """Answers are mostly short, and a word recorded a hundred times must not crowd out the others."""
-        return float(0.6 ** max(len(part.word) - 4, 0) * self._takes[part.clip.collection, part.word] ** -0.6)
+        takes = self._takes[part.clip.collection, part.word]
+        return float(0.65 ** max(len(part.word) - 5, 0) * takes**-0.6 * _clearness(part))
+
+    def _as_partner(self, part: Part) -> float:
+        takes = self._takes[part.clip.collection, part.word]
+        return float(self._shares[part.clip.collection] * takes**-0.7 * _clearness(part))
 
     def same(self, count: int, rng: np.random.Generator) -> list[Part]:
         """One word, said by `count` different people."""
-        while True:
+        for _ in range(10_000):
             chosen = [self.words.draw(rng)]
-            takes = self.by_word[chosen[0].word]
-            while len(chosen) < count:
-                others = [take for take in takes if all(take.clip.speaker != one.clip.speaker for one in chosen)]
-                if not others:
-                    break
-                chosen.append(Pool(others, partial(self._as_partner, first=chosen[0])).draw(rng))
-            # A voice and its own revoiced copy are too alike to be the usual case.
-            if len(chosen) == count and (
-                _origin(chosen[0]) != _origin(chosen[-1]) or count == 1 or rng.random() < 0.25
-            ):
+            word = chosen[0].word
+            if word not in self._partners:
+                self._partners[word] = Pool(self.by_word[word], self._as_partner)
+            for _ in range(8 * (count - 1)):
+                other = self._partners[word].draw(rng)
+                if len(chosen) < count and all(_person(other) != _person(one) for one in chosen):
+                    chosen.append(other)
+            if len(chosen) == count:
                 return chosen
-
-    def _as_partner(self, part: Part, first: Part) -> float:
-        share = SHARES[part.clip.collection] / self._takes[part.clip.collection, part.word]
-        return share * (0.15 if _origin(part) == _origin(first) else 1)
+        raise ValueError(f"hardly any word is said by {count} different people")
 
     def instead(self, part: Part, avoid: Sequence[Part], rng: np.random.Generator) -> Part:
         """Another word from the same collection, or the collections would give the verdict away."""
@@ -98,18 +102,28 @@ class Cast:
         for attempt in range(1000):
             if hard and attempt < 6:
                 alike = self._alike[collection, *_likenesses(part.word)[rng.integers(4)]]
-                other = alike[rng.integers(len(alike))]
+                other = max((alike[index] for index in rng.integers(len(alike), size=2)), key=self._appeal)
             else:
-                other = (
-                    self._collections.get(collection, self.words).draw(rng) if attempt < 40 else self.words.draw(rng)
-                )
+                other = (self._collections[collection] if attempt < 40 else self.words).draw(rng)
             fits = not same_length or attempt > 20 or _syllables(other.word) == _syllables(part.word)
-            if fits and all(other.word != one.word for one in avoid):
+            if fits and not any(_one_answer(other.word, one.word) for one in avoid):
                 return other
         raise ValueError("there are too few different words to train on")
 
 
-def _origin(part: Part) -> str:
+def _one_answer(first: Phones, second: Phones) -> bool:
+    """A word and its plural match."""
+    return any(one in (other, (*other, "S"), (*other, "Z")) for one, other in ((first, second), (second, first)))
+
+
+def _clearness(part: Part) -> float:
+    if part.clip.collection not in READ_ALOUD:
+        return 1.0
+    return min((part.clip.seconds - 0.06) / len(part.word) / UNHURRIED, 1.2) ** 3
+
+
+def _person(part: Part) -> str:
+    """A voice and its revoiced copy are too alike to stand for two people."""
     return part.clip.speaker.rstrip("~")
 
 

@@ -1,123 +1,114 @@
 """Gathers everything that training listens to. Each piece is kept in the work folder and made only once."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
+from audio.files import read_sound
 from grammars import words
 from grammars.commands import MOMENTS, phrases
-from tools.training import recordings, synthesis
+from tools.training import cutting, microphones, nonwords, rooms, sentences, synthesis
 from tools.training.casting import Cast, Phones
-from tools.training.clips import Clip, is_held_out_word, kept
-from tools.training.rooms import rooms
-from tools.training.scenes import Director, Stage
+from tools.training.clips import Clip, Item, Samples, kept, make_clip
+from tools.training.rooms import Room
+from tools.training.scenes import Director
+from tools.training.stage import Stage
 
-Synthesiser = Callable[[list[str], np.random.Generator], Iterator[Clip]]
-EVERYDAY = 3.5  # Zipf frequency
-LAUGHS = [" ".join([sound] * times) for sound in ("ha", "hah", "hee", "heh", "ho") for times in (3, 4, 5)]
+# How often each collection speaks in training. Those with many people count for most.
+SHARES = {
+    **{"ls": 30, "cv": 13, "child": 16, "learner": 6, "an4": 2, "sc": 3, "pv": 0.1},
+    **{"listen": 15, "listen~": 8, "art4apps": 3, "art4apps~": 1, "flite": 2},
+}
 
 
 def pronounce(word: str) -> Phones | None:
     return ("AH",) if word == "a" else next(iter(words.all_pronunciations().get(word, ())), None)
 
 
-def _recorded_words(recorded: list[Clip], count: int, rng: np.random.Generator) -> list[str]:
-    """Words that real people say in the recordings, so that those have a second voice to match."""
-    texts = sorted({clip.text for clip in recorded if clip.text.isalpha() and not is_held_out_word(clip.text)})
-    chance = np.array([len(text) ** -2.0 for text in texts])
-    return [str(text) for text in rng.choice(texts, count, False, chance / chance.sum())]
-
-
-def _likely_answers(count: int, rng: np.random.Generator) -> list[str]:
-    chance = words.answer_prior(()).astype(np.float64) ** 0.8
-    drawn = map(str, rng.choice(words.answer_vocabulary(), count, True, chance / chance.sum()))
-    article = rng.choice(["", "the ", "a "], count, p=[0.92, 0.03, 0.05])
-    return [
-        ("an " if lead == "a " and text[0] in "aeiou" else lead) + text
-        for lead, text in zip(article, drawn, strict=True)
-    ]
-
-
-def _commands(count: int, rng: np.random.Generator) -> list[str]:
-    known = [text for moment in sorted(MOMENTS) for text in phrases(moment, woke=True)[:60] if len(text.split()) <= 3]
-    return [("computer, " if rng.random() < 0.3 else "") + text for text in rng.choice(known, count)]
-
-
-def recipe(voices: Path, work: Path, seed: int) -> dict[str, Callable[[], Iterator[Clip]]]:
-    """How to make each set of clips, by file name."""
-    recorded = kept(work / "words.clips", lambda: recordings.single_words(voices))
-    read = kept(work / "read.clips", lambda: recordings.read_speech(voices, held_out=False))
-
-    def spoken(by: Synthesiser, texts: Callable[[np.random.Generator], list[str]], draw: int) -> Iterator[Clip]:
-        rng = np.random.default_rng([seed, draw])
-        return by(texts(rng), rng)
-
-    def revoiced(clips: Callable[[], list[Clip]], draw: int) -> Iterator[Clip]:
-        return synthesis.revoiced(clips(), np.random.default_rng([seed, draw]))
-
-    def stored(pattern: str) -> list[Clip]:
-        return [clip for path in sorted(work.glob(f"{pattern}.clips")) for clip in kept(path, list)]
-
-    def cut_words() -> list[Clip]:
-        return [clip for clip in read if " " not in clip.text]
-
-    return {
-        "flite-0": partial(spoken, synthesis.flite, partial(_recorded_words, recorded, 2500), 1),
-        "revoiced-0": partial(revoiced, lambda: [clip for clip in recorded if not clip.held_out], 2),
-        "piper-0": partial(spoken, synthesis.piper, partial(_recorded_words, recorded, 2500), 3),
-        "revoiced-read": partial(revoiced, cut_words, 4),
-        "flite-commands": partial(spoken, synthesis.flite, partial(_commands, 900), 5),
-        "piper-commands": partial(spoken, synthesis.piper, partial(_commands, 600), 6),
-        "piper-1": partial(spoken, synthesis.piper, partial(_likely_answers, 3000), 7),
-        "flite-1": partial(spoken, synthesis.flite, partial(_likely_answers, 2000), 8),
-        "revoiced-piper": partial(revoiced, partial(stored, "piper-*"), 9),
-        "revoiced-1": partial(revoiced, lambda: [clip for clip in recorded if len(clip.text) <= 7], 10),
-        "revoiced-read-1": partial(revoiced, lambda: cut_words() * 2, 11),
-        "revoiced-strangers": partial(revoiced, lambda: [clip for clip in recorded if clip.collection == "sc"] * 4, 12),
-    }
-
-
-def _laughter(rng: np.random.Generator) -> Iterator[Clip]:
-    for by in (synthesis.piper, synthesis.flite):
-        yield from synthesis.revoiced(list(by(LAUGHS * 2, rng)) * 2, rng)
-
-
+@dataclass
 class Corpus:
-    """Voices, laughter, rooms and noises, from which scenes are drawn."""
+    """The side of the recordings that is trained on, or the side that is held out."""
 
-    def __init__(self, cast: Cast, voices: Path, work: Path, seed: int) -> None:
-        self.cast = cast
-        self.laughs = kept(work / "laughter.pickle", lambda: _laughter(np.random.default_rng([seed, 20])))
-        self.rooms = kept(work / "rooms.pickle", lambda: rooms(300, np.random.default_rng([seed, 21])))
-        self.noises = list(recordings.noises(voices))
+    voices: Path
+    corpora: Path
+    work: Path
+    seed: int
+    held_out: bool = False
+    size: float = 1.0  # scales what is synthesised
 
-    def theatre(self, rng: np.random.Generator) -> tuple[Director, Stage]:
-        return Director(self.cast, self.laughs, rng), Stage(self.rooms, self.noises, self.cast.phrases, rng)
+    @cached_property
+    def clips(self) -> list[Clip]:
+        real = self._kept("words.clips", self._single_words)
+        for name, read in sentences.READERS.items():
+            real += self._kept(f"{name}.clips", partial(cutting.cut, read(self.corpora / name)))
+        clips = [clip for clip in real if clip.held_out == self.held_out]
+        if self.held_out:
+            return clips
+        few = [clip for clip in clips if clip.collection in ("listen", "art4apps") and len(clip.text) <= 7]
+        clips += self._kept("revoiced.clips", lambda: synthesis.revoiced(few, self._chance(1)))
+        return clips + self._kept("flite.clips", lambda: synthesis.flite(self._script(), self._chance(2)))
 
+    @cached_property
+    def household(self) -> dict[str, list[Samples]]:
+        by_kind = defaultdict(list)
+        make = partial(nonwords.household, self.voices, self.corpora, held_out=self.held_out)
+        for kind, samples in self._kept(f"household-{self._side}.pickle", make):
+            by_kind[kind].append(samples)
+        return dict(by_kind)
 
-def for_training(voices: Path, work: Path, seed: int) -> Corpus:
-    for name, make in recipe(voices, work, seed).items():
-        kept(work / f"{name}.clips", make)
-    clips = [clip for path in sorted(work.glob("*.clips")) for clip in kept(path, list) if not clip.held_out]
-    return Corpus(Cast(clips, pronounce, hard_misses=0.3), voices, work, seed)
+    @cached_property
+    def rooms(self) -> list[Room]:
+        return self._kept(f"rooms-{self._side}.pickle", self._rooms)
 
+    @cached_property
+    def capsules(self) -> list[Samples]:
+        capsules = microphones.measured_capsules(self.corpora)
+        return [one for number, one in enumerate(capsules) if (number % 6 == 0) == self.held_out]
 
-def for_calibration(voices: Path, work: Path, seed: int) -> Corpus:
-    """Everyday words that real people said on their own, and talk.
+    def cast(self, shares: Mapping[str, float] = SHARES, hard_misses: float = 0.25) -> Cast:
+        return Cast(self.clips, pronounce, shares, hard_misses)
 
-    Training is hard on purpose. Calibration must be like a table, or the host would ask far too often.
-    """
+    def theatre(self, cast: Cast, rng: np.random.Generator) -> tuple[Director, Stage]:
+        return Director(cast, self.household, rng), Stage(self.rooms, self.capsules, self.household, cast.phrases, rng)
 
-    def gather() -> Iterator[Clip]:
-        said = [
-            clip
-            for clip in recordings.single_words(voices)
-            if clip.held_out and clip.collection != "pv" and words.zipf(clip.text) >= EVERYDAY
-        ]
-        yield from said
-        yield from synthesis.revoiced(said * 2, np.random.default_rng([seed, 22]))
-        yield from (clip for clip in recordings.read_speech(voices, held_out=True) if " " in clip.text)
+    def boards(self, layout: str) -> list[Room]:
+        """Rooms heard by several microphones."""
+        return self._kept(f"rooms-{layout}.pickle", lambda: rooms.simulated(self._count(30), self._chance(3), layout))
 
-    return Corpus(Cast(kept(work / "held-out.pickle", gather), pronounce, hard_misses=0.05), voices, work, seed)
+    @property
+    def _side(self) -> str:
+        return "held-out" if self.held_out else "training"
+
+    def _kept(self, name: str, make: Callable[[], Iterable[Item]]) -> list[Item]:
+        return kept(self.work / name, make)
+
+    def _chance(self, use: int) -> np.random.Generator:
+        return np.random.default_rng([self.seed, use, self.held_out])
+
+    def _count(self, full: int) -> int:
+        return max(round(full * self.size), 1)
+
+    def _single_words(self) -> Iterator[Clip]:
+        for path in sorted(self.voices.glob("training/*__*.opus")):
+            word, speaker = path.stem.split("__")
+            yield make_clip(word, speaker, speaker.split("-")[0], read_sound(path)[:, 0])
+
+    def _script(self) -> list[str]:
+        """Commands, which no corpus has, and likely answers, some with an article."""
+        rng = self._chance(4)
+        known = [text for now in sorted(MOMENTS) for text in phrases(now, woke=True)[:60] if len(text.split()) <= 3]
+        commands = [("computer, " if rng.random() < 0.3 else "") + text for text in rng.choice(known, self._count(500))]
+        chance = words.answer_prior(()).astype(np.float64) ** 0.8
+        answers = rng.choice(words.answer_vocabulary(), self._count(400), p=chance / chance.sum())
+        return commands + [rng.choice(["", "the ", "a "], p=[0.7, 0.12, 0.18]) + text for text in answers]
+
+    def _rooms(self) -> Iterator[Room]:
+        rng, places = self._chance(5), rooms.measured_places(self.corpora, held_out=self.held_out)
+        yield from rooms.measured(self._count(200 if self.held_out else 900), places, rng) if places else ()
+        simulated = list(rooms.simulated(self._count(40 if self.held_out else 120), rng))
+        yield from simulated * (2 if self.held_out else 4)  # slow to make, so each counts several times
+        yield from () if self.held_out else rooms.imagined(self._count(700), rng)

@@ -1,19 +1,30 @@
-"""Simulated rooms: how each of three seats sounds at the microphones on a table."""
+"""How each of three seats sounds at the microphones on a table: simulated, drawn by chance, or measured."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
+import h5py
 import numpy as np
 import pyroomacoustics
 from numpy.typing import NDArray
+from scipy import fft
 
-from tools.training.clips import RATE
+from audio.files import read_sound
+from tools.training.clips import RATE, Samples
+
+Room = NDArray[np.float32]  # [seat, microphone, sample]
 
 SEATS = 3
-RING = int(0.45 * RATE)
+RING = int(0.55 * RATE)
+DIRECT, EARLY = int(0.004 * RATE), int(0.05 * RATE)
+CLARITY = (3.0, 16.0)  # decibels of early over late sound (C50): from a far seat between hard walls to a soft room
+SCORED_HOUSES = ("College House", "Ranch House", "Colonial House", "Old Home")
+HELD_OUT_PLACES = ("Arroyo House", "Guest Rooms", "Tall Coffee Shop", "Miscellaneous Residential")
+_TIME = np.arange(RING, dtype=np.float32) / RATE
 
 
-def rooms(count: int, rng: np.random.Generator, microphones: str = "one") -> Iterator[NDArray[np.float32]]:
-    """Impulse responses as [seat, microphone, sample], for a `one`, `pair`, `square` or `own` set of microphones."""
+def simulated(count: int, rng: np.random.Generator, microphones: str = "one") -> Iterator[Room]:
+    """Box rooms, for a `one`, `pair`, `square` or `own` set of microphones."""
     for _ in range(count):
         size = rng.uniform([3.2, 3.2, 2.3], [8, 6, 3.2])
         absorption, order = pyroomacoustics.inverse_sabine(rng.uniform(0.2, 0.6), size)
@@ -42,3 +53,59 @@ def rooms(count: int, rng: np.random.Generator, microphones: str = "one") -> Ite
             for seat, response in enumerate(heard):
                 responses[seat, microphone, : len(response)] = response[:RING]
         yield responses / np.linalg.norm(responses, axis=2).max(axis=1)[:, None, None]
+
+
+def imagined(count: int, rng: np.random.Generator) -> Iterator[Room]:
+    """Furnished rooms, whose sound is diffuse and dies away at its own pace in each band, which a box's does not."""
+    place = np.log2(np.maximum(fft.rfftfreq(RING, 1 / RATE), 125) / 125) / 1.5
+    bands = np.maximum(1 - np.abs(place - np.arange(5)[:, None]), 0)
+    for _ in range(count):
+        ringing = rng.uniform(0.25, 0.8) * np.exp(rng.normal(0, 0.2, 5) + np.linspace(1, -1, 5) * rng.uniform(0, 0.35))
+        clarity, seats = rng.uniform(*CLARITY), []
+        for _ in range(SEATS):
+            noise = fft.irfft(fft.rfft(rng.standard_normal(RING)) * bands, RING)
+            response = (noise * 10 ** (-3 * _TIME / ringing[:, None])).sum(axis=0) * np.minimum(_TIME / 0.008, 1)
+            response /= np.linalg.norm(response)
+            response[rng.integers(8, 500, 10)] += rng.normal(0, 0.12, 10)
+            response[0] = 10 ** (rng.uniform(-12, 3) / 20)
+            seats.append(_with_clarity(response, clarity + rng.normal(0, 1.5)))
+        yield np.stack(seats)[:, None]
+
+
+def measured_places(corpora: Path, *, held_out: bool) -> list[list[Samples]]:
+    """The responses of each place, one for every channel of every file. The scored houses are never read."""
+    places: dict[Path, list[Samples]] = {}
+    for path in sorted((corpora / "IR-Library" / "Rooms").rglob("*.wav")):
+        usable = "Tail Only" not in path.name and not set(path.parts) & set(SCORED_HOUSES)
+        if usable and (path.parent.name in HELD_OUT_PLACES) == held_out:
+            places.setdefault(path.parent, []).extend(map(_from_onset, read_sound(path, 120).T))
+    for path in () if held_out else (corpora / "RealRoomBRIRs").glob("*Room_A*16k.sofa"):
+        with h5py.File(path) as sofa:
+            places[path] = [_from_onset(ear) for angle in sofa["Data.IR"][:] for ear in angle]
+    return list(places.values())
+
+
+def measured(count: int, places: Sequence[Sequence[Samples]], rng: np.random.Generator) -> Iterator[Room]:
+    """Seats from one place each. Most places are halls, so their ring is shortened to a home's."""
+    for _ in range(count):
+        place, clarity = places[rng.integers(len(places))], rng.uniform(*CLARITY)
+        seats = []
+        for index in rng.choice(len(place), SEATS, replace=len(place) < SEATS):
+            # Another speed gives other echoes, so that two seats differ even where the place has one response.
+            response = np.interp(np.arange(RING) * rng.uniform(0.9, 1), np.arange(RING), place[index])
+            response[:DIRECT] *= rng.uniform(0.6, 2)
+            seats.append(_with_clarity(response, clarity + rng.normal(0, 1.5)))
+        yield np.stack(seats)[:, None]
+
+
+def _from_onset(response: Samples) -> Samples:
+    onset = max(int(np.argmax(np.abs(response) > 0.3 * np.abs(response).max())) - 16, 0)
+    return np.pad(response[onset:], (0, RING))[:RING].astype(np.float32)
+
+
+def _with_clarity(response: NDArray[np.floating], decibels: float) -> Samples:
+    """Damped until it is at least that clear."""
+    while response[:EARLY] @ response[:EARLY] < 10 ** (decibels / 10) * (response[EARLY:] @ response[EARLY:]):
+        response = response * np.exp(-_TIME)
+    single: Samples = (response / np.linalg.norm(response)).astype(np.float32)
+    return single

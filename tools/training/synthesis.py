@@ -1,29 +1,17 @@
-"""Synthetic people: Flite, eSpeak and Piper, and real recordings given another pitch, throat and pace."""
+"""Synthetic people: Flite and eSpeak, and real recordings given another pitch, throat and pace."""
 
-import json
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
-import onnxruntime
 import parselmouth
 import soundfile
 import soxr
-from huggingface_hub import hf_hub_download
-from piper.phonemize_espeak import EspeakPhonemizer
 
 from tools.training.clips import RATE, Clip, make_clip
 
 FLITE_PITCH = {"slt": 190, "rms": 105, "awb": 130, "kal16": 105}
-PIPER_VOICES = ("en/en_US/john/medium/en_US-john-medium", "en/en_US/ljspeech/medium/en_US-ljspeech-medium")
-
-
-def _session(path: str) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(path, options)
 
 
 def flite(texts: Sequence[str], rng: np.random.Generator) -> Iterator[Clip]:
@@ -44,29 +32,13 @@ def flite(texts: Sequence[str], rng: np.random.Generator) -> Iterator[Clip]:
             yield make_clip(text, voice, "flite", soxr.resample(samples, rate, RATE))
 
 
-def piper(texts: Sequence[str], rng: np.random.Generator) -> Iterator[Clip]:
-    phonemiser = EspeakPhonemizer()
-    for number, voice in enumerate(PIPER_VOICES):
-        session = _session(hf_hub_download("rhasspy/piper-voices", f"{voice}.onnx"))
-        config = json.loads(Path(hf_hub_download("rhasspy/piper-voices", f"{voice}.onnx.json")).read_text())
-        for text in texts[number :: len(PIPER_VOICES)]:
-            sounds = phonemiser.phonemize("en-us", text + str(rng.choice([".", ".", "!", "?"])))[0]
-            ids = [1, 0, *(part for sound in sounds for part in (config["phoneme_id_map"][sound][0], 0)), 2]
-            scales = np.array([0.55, rng.uniform(1.0, 1.45), 0.6], np.float32)
-            inputs = {"input": np.array([ids]), "input_lengths": np.array([len(ids)]), "scales": scales}
-            samples = session.run(None, inputs)[0].ravel()
-            yield make_clip(
-                text, Path(voice).name, "piper", soxr.resample(samples, config["audio"]["sample_rate"], RATE)
-            )
-
-
 def revoiced(clips: Sequence[Clip], rng: np.random.Generator) -> Iterator[Clip]:
-    """The same words as a man, a woman or a child might say them. Words cut from sentences are slowed."""
+    """The same words as a man, a woman or a child might say them."""
     parselmouth.praat.run(f"random_initializeWithSeedUnsafelyButPredictably({rng.integers(2**31)})")
     for clip in clips:
         pitch = float(np.exp(rng.uniform(np.log(85), np.log(330))))
         throat = float(np.clip((pitch / 160) ** 0.18 * rng.normal(1, 0.06), 0.8, 1.3))
-        pace = rng.uniform(1.1, 1.6) if clip.collection == "ls" else rng.uniform(0.75, 1.2)
+        pace = rng.uniform(0.75, 1.2)
         sound = parselmouth.Sound(np.pad(clip.samples, 800).astype(np.float64), RATE)
         try:
             changed = parselmouth.praat.call(
