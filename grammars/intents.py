@@ -85,3 +85,7 @@ class Intent:
         """The number given as a bare reply, or 0."""
         value = self.slots.get("value")
         return value if isinstance(value, int) else 0
+
+
+def without(slots: Slots, *names: str) -> Slots:
+    return cast(Slots, {name: value for name, value in slots.items() if name not in names})

@@ -39,6 +39,11 @@ def line(key: str, /, *, language: Language = ENGLISH, turn: int = 0, heard: boo
     return fill(wordings if isinstance(wordings, str) else wordings[turn % len(wordings)], **fields)
 
 
+def title(variant: str, language: Language = ENGLISH) -> str:
+    """Records can outlive their game, whose bare name then has to do."""
+    return str(entry("title", language).get(variant, variant))
+
+
 def fill(template: str, /, **fields: object) -> str:
     return _Speller().format(template, **fields)
 

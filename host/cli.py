@@ -155,7 +155,7 @@ def _print(options: argparse.Namespace) -> int:
 
 
 def _records(options: argparse.Namespace) -> int:
-    from host.storage.records import describe_records, erase_records
+    from host.commands.records import describe_records, erase_records
 
     state = options.state or paths.state_dir()
     if options.action == "list":

@@ -6,8 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from grammars.deck import builtin_deck, load_deck
-from host.dialogue import core, listening
+from host.dialogue import moments, step
+from host.dialogue.hosting import Games
 from host.dialogue.state import State
+from host.games import GAMES
 from host.messages import Input, Output, Started, TimerFired, Trouble
 from host.storage.journal import Journal
 from host.storage.settings import Settings, SettingsError, load_settings, save_changes
@@ -19,10 +21,11 @@ log = logging.getLogger(__name__)
 class Session:
     """Times are the driver's. Nothing here reads the wall clock, so it may jump."""
 
-    def __init__(self, state_dir: Path, settings_path: Path, seed: int | None = None) -> None:
+    def __init__(self, state_dir: Path, settings_path: Path, seed: int | None = None, games: Games = GAMES) -> None:
+        self._games = games
         settings = load_settings(settings_path)
         deck = load_deck(Path(settings.deck)) if settings.deck else builtin_deck()
-        self._journal = Journal(state_dir)
+        self._journal = Journal(state_dir, games)
         memory, sitting = self._journal.peek()
         self._state = State(secrets.randbits(64) if seed is None else seed, settings, deck, memory, sitting)
         self._settings_path = settings_path
@@ -48,10 +51,8 @@ class Session:
         if self._retry_at is not None and not (outputs or retrying):
             return outputs
         self._retry_at = None if self._save() else now + RETRY_SECONDS
-        # Never over a count or a running clock, nor at night: the table hears of it at the next step.
-        flow = self._state.flow
         failing = self._retry_at is not None
-        if failing != self._complained and not (flow.counting or flow.clock or self._state.asleep):
+        if failing != self._complained and step.may_speak_up(self._state, self._games):  # or else at a later step
             self._complained = failing
             outputs += self._step(Trouble("cannot_save" if failing else "saving_again"), now)
         return outputs
@@ -59,17 +60,17 @@ class Session:
     def next_timer(self) -> tuple[float, str] | None:
         """When to feed TimerFired, and with which name."""
         retry = None if self._retry_at is None else (self._retry_at, "save")
-        return min(filter(None, (listening.next_timer(self._state), retry)), default=None)
+        return min(filter(None, (moments.next_timer(self._state, self._games), retry)), default=None)
 
     def upcoming(self) -> list[str]:
-        return core.upcoming(self._state)
+        return step.upcoming(self._state, self._games)
 
     def close(self, now: float) -> None:
-        self._state = core.closing(self._state, now)
+        self._state = step.closing(self._state, now, self._games)
         self._save()
 
     def _step(self, given: Input, now: float) -> list[Output]:
-        self._state, outputs = core.step(self._state, given, now)
+        self._state, outputs = step.step(self._state, given, now, self._games)
         return outputs
 
     def _save(self) -> bool:

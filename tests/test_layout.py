@@ -1,6 +1,9 @@
-"""The import directions between the four packages."""
+"""Which part may import which, and where the games may be named."""
 
 import ast
+import re
+from functools import cache
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -8,25 +11,86 @@ import pytest
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {"engine": set(), "grammars": set(), "audio": set(), "host": {"engine", "grammars", "audio"}}
 OURS = {*MAY_IMPORT, "tests", "tools"}
+# The parts of host/, from the top. Each imports only rows below its own.
+ROWS = (
+    {"__main__"},
+    {"cli"},
+    {"commands"},
+    {"drivers"},
+    {"session"},
+    {"games"},
+    {"dialogue", "ears"},
+    {"referee"},
+    {"storage", "messages"},
+)
 
 
-def imported_by(package):
-    for path in (ROOT / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import):
-                yield from ((path, alias.name.partition(".")[0]) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                yield path, node.module.partition(".")[0]
+@cache
+def modules():
+    paths = (path for package in MAY_IMPORT for path in (ROOT / package).rglob("*.py"))
+    return {".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path for path in paths}
+
+
+@cache
+def imported_by(module):
+    """Wherever the import stands: in a function, or only for the type checker."""
+    found = set()
+    for node in ast.walk(ast.parse(modules()[module].read_text())):
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{module} has a relative import"
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            found |= {name if name in modules() else node.module for name in names}
+    return found
+
+
+def within(name, *packages):
+    return any(f"{name}.".startswith(f"{package}.") for package in packages)
+
+
+def crossings(package, banned):
+    own = [module for module in modules() if within(module, package)]
+    assert own, f"there is no {package}"
+    return [(module, name) for module in own for name in imported_by(module) if within(name, *banned)]
 
 
 @pytest.mark.parametrize("package", MAY_IMPORT)
 def test_a_package_imports_only_what_it_may(package):
-    banned = OURS - MAY_IMPORT[package] - {package} | {"torch", "transformers"}
-    imports = list(imported_by(package))
-    assert imports
-    assert [(path, name) for path, name in imports if name in banned] == []
+    assert crossings(package, OURS - MAY_IMPORT[package] - {package} | {"torch", "transformers"}) == []
 
 
 def test_the_engine_has_no_clock_file_or_sound():
-    impure = {"time", "datetime", "os", "io", "pathlib", "socket", "subprocess", "threading", "numpy"}
-    assert [(path, name) for path, name in imported_by("engine") if name in impure] == []
+    assert (
+        crossings("engine", ("time", "datetime", "os", "io", "pathlib", "socket", "subprocess", "threading", "numpy"))
+        == []
+    )
+
+
+def test_every_part_of_host_has_a_row():
+    assert {name.split(".")[1] for name in modules() if name.startswith("host.")} == {"_released"}.union(*ROWS)
+
+
+@pytest.mark.parametrize(("row", "part"), [(row, part) for row, parts in enumerate(ROWS) for part in sorted(parts)])
+def test_a_part_of_host_imports_only_rows_below_it(row, part):
+    banned = {"_released"}.union(*ROWS[: row + 1]) - {part}
+    assert crossings(f"host.{part}", [f"host.{other}" for other in banned]) == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {module: imported_by(module) & modules().keys() for module in modules()}
+    assert set(TopologicalSorter(graph).static_order()) == graph.keys()
+
+
+def test_no_game_imports_another():
+    games = {path.parent.name for path in ROOT.glob("host/games/*/hosting.py")}
+    assert len(games) >= 2
+    for game in games:
+        others = [f"{package}.{other}" for other in games - {game} for package in ("host.games", "engine")]
+        assert crossings(f"host.games.{game}", others) == []
+
+
+@pytest.mark.parametrize("part", ["dialogue", "ears", "drivers", "storage"])
+def test_the_shared_parts_name_no_game(part):
+    game = re.compile(r"connec.?.?team|team.?(3|three)|mind.?merge|\bmissions?\b", re.IGNORECASE)
+    assert [path.name for path in (ROOT / "host" / part).rglob("*.py") if game.search(path.read_text())] == []

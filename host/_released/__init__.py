@@ -66,7 +66,8 @@ def _old_name(module: str, name: str) -> object:
     if name == "__all__" and module in MODULES:  # for `import *`
         offered = [*(one for home in MODULES[module] for one in dir(resolve_name(home))), *_renamed_in(module)]
         return [one for one in offered if not one.startswith("_")]
-    homes = () if name.startswith("__") else MODULES.get(module, ())
+    for_the_importer = name.startswith("__") or f"{module}.{name}" in MODULES
+    homes = () if for_the_importer else MODULES.get(module, ())
     new = NAMES.get(old) or next((f"{home}:{name}" for home in homes if name in vars(resolve_name(home))), None)
     if new is None:
         raise AttributeError(f"module {module!r} has no attribute {name!r}")

@@ -32,6 +32,22 @@ MODULES: Mapping[str, tuple[str, ...]] = {
     "host.records": ("host.storage.records",),
     "host.saved": ("host.storage.saved",),
     "host.settings": ("host.storage.settings",),
+    "host.dialogue.connecteam": (),
+    "host.dialogue.connecteam.answers": ("host.games.connecteam.answers",),
+    "host.dialogue.connecteam.no_box": ("host.games.connecteam.no_box",),
+    "host.dialogue.connecteam.piles": ("host.games.connecteam.piles",),
+    "host.dialogue.connecteam.standing": ("host.games.connecteam.standing",),
+    "host.dialogue.connecteam.verdicts": ("host.games.connecteam.verdicts",),
+    "host.dialogue.team3": (),
+    "host.dialogue.team3.clock": ("host.games.team3.clock",),
+    "host.dialogue.team3.rounds": ("host.games.team3.rounds",),
+    "host.dialogue.team3.standing": ("host.games.team3.standing",),
+    "host.dialogue.core": ("host.dialogue.step",),
+    "host.dialogue.heeding": ("host.dialogue.dispatch",),
+    "host.dialogue.listening": ("host.dialogue.moments",),
+    "host.dialogue.plans": ("host.dialogue.planning",),
+    "host.dialogue.games": (),
+    "host.dialogue.scene": (),
 }
 
 # Functions and classes with a new name, a home of their own, or an adapter for their old signature.
@@ -48,9 +64,59 @@ NAMES: Mapping[str, str] = {
     "host.referee.takes:Listener": "host.referee.takes:TakeMaker",
     "host.workers:Listening": "host.drivers.workers:EarsThread",
     "host.workers:Rendering": "host.drivers.workers:VoiceThread",
+    "host.codec:decode": "host._released.storage:decode",
+    "host.dialogue.connecteam.answers:hold": "host.dialogue.manners:hold",
+    "host.dialogue.connecteam.verdicts:Call": "host.games.connecteam.verdicts:PendingVerdict",
+    "host.dialogue.connecteam.verdicts:give": "host._released.dialogue:give",
+    "host.dialogue.core:closing": "host._released.dialogue:closing",
+    "host.dialogue.core:step": "host._released.dialogue:step",
+    "host.dialogue.core:upcoming": "host._released.dialogue:upcoming",
+    "host.dialogue.games:Standing": "host._released.dialogue:Standing",
+    "host.dialogue.games:family": "host._released.dialogue:family",
+    "host.dialogue.games:give_turn": "host._released.dialogue:give_turn",
+    "host.dialogue.games:set_present": "host._released.dialogue:set_present",
+    "host.dialogue.games:standing": "host._released.dialogue:standing",
+    "host.dialogue.games:undo": "host._released.dialogue:undo",
+    "host.dialogue.listening:next_timer": "host._released.dialogue:next_timer",
+    "host.dialogue.lookups:say_campaign": "host.games.connecteam.campaign:say_campaign",
+    "host.dialogue.naming:team": "host.games.team3.teams:team",
+    "host.dialogue.naming:team_of": "host.games.team3.teams:team_of",
+    "host.dialogue.plans:fits": "host._released.plans:fits",
+    "host.dialogue.plans:implied": "host._released.plans:implied",
+    "host.dialogue.plans:merged": "host._released.plans:merged",
+    "host.dialogue.plans:new_game": "host._released.plans:new_game",
+    "host.dialogue.plans:plan_of": "host._released.plans:plan_of",
+    "host.dialogue.plans:variant_of": "host._released.plans:variant_of",
+    "host.dialogue.scene:Scene": "host._released.dialogue:Scene",
+    "host.dialogue.state:Ask": "host._released.dialogue:Ask",
+    "host.dialogue.state:Clock": "host.games.team3.flow:Clock",
+    "host.dialogue.state:Flow": "host._released.dialogue:Flow",
+    "host.dialogue.state:Plan": "host._released.plans:Plan",
+    "host.dialogue.state:Query": "host.dialogue.state:QuestionKind",
+    "host.dialogue.teaching:next_step": "host._released.dialogue:next_step",
+    "host.dialogue.teaching:practice_question": "host.games.connecteam.lesson:practice_question",
+    "host.dialogue.teaching:practised": "host.games.connecteam.lesson:practised",
+    "host.journal:Journal": "host._released.storage:Journal",
+    "host.records:all_records": "host._released.storage:all_records",
+    "host.records:campaign": "host.games.connecteam.campaign:campaign",
+    "host.records:describe_records": "host.commands.records:describe_records",
+    "host.records:erase_records": "host.commands.records:erase_records",
+    "host.records:next_mission": "host.games.connecteam.campaign:next_mission",
 }
 
 # Methods and fields that a class has lost: their new name, or an adapter that takes the object and the old name.
 ATTRIBUTES: Mapping[str, str] = {
     "host.ears.sense:Sense.reading": "interpret",
+    "host.dialogue.state:OpenQuestion.query": "kind",
+    **{
+        f"host.dialogue.state:GamePlan.{name}": "host._released.plans:detail"
+        for name in ("mission", "stars", "theme", "dealing", "teams", "boxes", "separate")
+    },
+    **{
+        f"host.dialogue.state:SharedFlow.{name}": "host._released.dialogue:flow_field"
+        for name in (
+            *("briefed", "counting", "counted", "held", "mishearings", "overrulings", "warned"),
+            *("clock", "timed_out_at", "sound_lost_at"),
+        )
+    },
 }

@@ -1,1 +1,1 @@
-"""The host's side of the conversation, as a pure step: (state, input) -> (state, outputs). See core.py."""
+"""What is the same for every game, as a pure step: (state, input) -> (state, outputs). See step.py."""

@@ -3,11 +3,11 @@
 from typing import get_args, get_type_hints
 
 from engine.table import require
-from grammars.commands import Intent
+from grammars.intents import Intent
 from grammars.lines import duration
 from grammars.words import normalise, same_word
-from host.dialogue.scene import Scene
-from host.dialogue.state import Query
+from host.dialogue.hosting import Scene
+from host.dialogue.state import QuestionKind
 from host.storage.settings import DEFAULT_WAKE_WORD, RANGES, Settings, is_wake_word
 
 RATE_STEP = 0.1
@@ -95,4 +95,4 @@ def reset_wake_word(scene: Scene, _: Intent) -> None:
     scene.say("house.wake_word_reset")
 
 
-_WAKE_WORD = Query("word", {"word": wake_word, "wake_word": wake_word}, "word", lapses=True)
+_WAKE_WORD = QuestionKind("word", {"word": wake_word, "wake_word": wake_word}, "word", lapses=True)

@@ -1,18 +1,15 @@
 """What works in any game: repeating, undoing, breaks, ending, bedtime."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from engine.connecteam.game import Game as ConnecTeam
 from engine.table import require
-from grammars.commands import Intent
-from grammars.lines import line
-from host.dialogue import games, listening
-from host.dialogue.naming import player
-from host.dialogue.scene import Scene
-from host.dialogue.state import Query, Reply
-from host.dialogue.team3 import standing as team3_standing
+from grammars.intents import Intent
+from grammars.lines import line, title
+from host.dialogue import moments
+from host.dialogue.hosting import About, Scene
+from host.dialogue.state import QuestionKind
 from host.messages import Say
-from host.storage import records
 from host.storage.saved import Game
 
 MOST_BLIPS, BLIP_MEMORY = 3, 60.0
@@ -39,20 +36,20 @@ def repeat(scene: Scene, _: Intent) -> None:
 def say_help(scene: Scene, _: Intent | None = None) -> None:
     """The exact words that lead on from here."""
     if ask := scene.state.ask:
-        scene.say(f"help.question_{ask.query.waits_for}")
+        scene.say(f"help.question_{ask.kind.waits_for}")
     elif scene.flow.on_break:
         scene.say("help.on_break")
     else:
-        scene.say(f"help.{listening.moment(scene)}")
+        scene.say(f"help.{moments.moment(scene)}")
 
 
 def say_score(scene: Scene, _: Intent | None = None) -> None:
-    games.standing(scene.sitting.game).say_score(scene)
+    scene.hosting.say_score(scene)
 
 
 def undo(scene: Scene, _: Intent) -> None:
     game = scene.sitting.game
-    games.undo(game)  # refuse now, not after a confirmation
+    scene.hosting.undo(game)  # refuse now, not after a confirmation
     if scene.flow.just_undid:
         scene.ask(_UNDO_AGAIN, "manners.undo_again")
     else:
@@ -61,9 +58,10 @@ def undo(scene: Scene, _: Intent) -> None:
 
 def _undo(scene: Scene, *_: object) -> None:
     before, undone = scene.sitting.game, scene.flow.undone
-    after = games.undo(before)
+    after = scene.hosting.undo(before)
     scene.update(after)
-    scene.set_flow(undone=(*undone, before), just_undid=True, counted=False, mishearings=0, timed_out_at=None)
+    scene.set_flow(undone=(*undone, before), just_undid=True)
+    scene.hosting.after_undo(scene)
     scene.say("manners.undone", what=_difference(scene, before, after))
     _take_stock(scene)
 
@@ -81,55 +79,42 @@ def _difference(scene: Scene, more: Game, less: Game) -> str:
     """What one undo removes, in words."""
     if more.stopped != less.stopped:
         return line("undone.ending")
-    if not isinstance(more, ConnecTeam):
-        ending = "attempt" if more.attempt else "success" if more.rounds[-1].team else "failure"
-        return line(f"undone.{ending}", round=len(more.rounds))
-    assert isinstance(less, ConnecTeam)
-    if len(more.turns) > len(less.turns):
-        turn = more.turns[-1]
-        on = line("undone.on", cards=turn.pile.cards) if turn.pile.cards else ""
-        helped = line("undone.helped", player=player(scene, turn.helper)) if turn.helper else ""
-        return line("undone.turn", verdict=line(f"undone.{turn.verdict}"), on=on, helped=helped)
-    if more.pile or more.helper:
-        return line("undone.pile" if more.pile else "undone.help")
-    if more.talked_at != less.talked_at:
-        return line("undone.owning_up")
-    return line("undone.card", card=more.placed[-1].card) if more.placed else line("undone.pile_count")
+    return scene.hosting.difference(scene, more, less)
 
 
 def _take_stock(scene: Scene) -> None:
-    game = scene.sitting.game
-    if game.over:
+    if scene.sitting.game.over:
         return
     say_score(scene)
-    if not isinstance(game, ConnecTeam) and game.attempt is None:
-        team3_standing.call_roles(scene)
+    scene.hosting.say_who_plays(scene, "undo")
     scene.cue = True
 
 
 def offer_saved_game(scene: Scene) -> None:
     scene.set_flow(on_break=True)
-    scene.ask(RESUME, "manners.offer_saved", title=line(f"title.{scene.sitting.game.variant}"))
+    scene.ask(RESUME, "manners.offer_saved", title=title(scene.sitting.game.variant, scene.language))
+
+
+def hold(scene: Scene, _: Intent) -> None:
+    scene.reflexes.hold(scene)
+    scene.say("manners.holding")
 
 
 def take_break(scene: Scene, _: Intent) -> None:
     require(scene.playing, "no_game")
-    _open_eyes(scene)
-    scene.set_flow(on_break=True, held=True)
+    scene.reflexes.set_aside(scene)
+    scene.reflexes.hold(scene)
+    scene.set_flow(on_break=True)
     scene.say("manners.on_break")
 
 
 def resume(scene: Scene, *_: object) -> None:
-    game = scene.sitting.game
-    require(not game.over, "game_over")
+    require(not scene.sitting.game.over, "game_over")
     scene.set(played_at=scene.now)
-    scene.set_flow(on_break=False, held=False)
+    scene.set_flow(on_break=False)
     scene.say("manners.resumed")
     say_score(scene)
-    if not isinstance(game, ConnecTeam):
-        team3_standing.call_roles(scene)
-    elif game.pile:
-        scene.say("connecteam.turn", players=player(scene, *game.pair, *filter(None, [game.helper])))
+    scene.hosting.say_who_plays(scene, "break")
     scene.cue = True
 
 
@@ -144,7 +129,7 @@ def end_game(scene: Scene, _: Intent) -> None:
 
 
 def _end(scene: Scene, *_: object) -> None:
-    _open_eyes(scene)
+    scene.reflexes.set_aside(scene)
     scene.update(replace(scene.sitting.game, stopped=True))
 
 
@@ -154,9 +139,9 @@ def _carry_on(scene: Scene, *_: object) -> None:
 
 
 def goodnight(scene: Scene, _: Intent) -> None:
-    _open_eyes(scene)
+    scene.reflexes.set_aside(scene)
     if scene.game and (scene.playing or scene.state.played_at is not None):
-        numbers = [one.number for one in records.all_records(scene.state.memory, scene.state.sitting)]
+        numbers = [one.number for one in scene.records]
         if (count := sum(number >= scene.state.first_game for number in numbers)) > 1:
             scene.say("manners.recap", games=count)
         say_score(scene)
@@ -176,12 +161,6 @@ def wake_up(scene: Scene, _: Intent) -> None:
         say_help(scene)
 
 
-def _open_eyes(scene: Scene) -> None:
-    game = scene.game
-    if game and not isinstance(game, ConnecTeam) and game.attempt and not scene.flow.on_break:
-        scene.say("team3.eyes_open")
-
-
 def check_guess(scene: Scene, intent: Intent) -> None:
     guessed = intent.slots["intents"]
     if guessed[-1].name == "end_game":  # it is confirmed anyway
@@ -192,6 +171,10 @@ def check_guess(scene: Scene, intent: Intent) -> None:
 
 def _guessed_right(scene: Scene, _: Intent, guessed: tuple[Intent, ...]) -> None:
     scene.queue.extendleft(reversed(guessed))
+
+
+def _guessed_wrong(scene: Scene, *_: object) -> None:
+    say_help(scene)
 
 
 def cancel(scene: Scene, _: Intent) -> None:
@@ -209,11 +192,13 @@ def acknowledge(scene: Scene, intent: Intent) -> None:
     say_help(scene)
 
 
-def _confirming(yes: Reply, no: Reply, *confirms: str) -> Query:
-    return Query("yes_no", {"yes": yes, "okay": yes, "no": no}, confirms=confirms)
+def _confirming(
+    yes: Callable[[Scene, Intent, About], None], no: Callable[[Scene, Intent, About], None], *confirms: str
+) -> QuestionKind[Scene, About]:
+    return QuestionKind("yes_no", {"yes": yes, "okay": yes, "no": no}, confirms=confirms)
 
 
 _UNDO_AGAIN = _confirming(_undo, _carry_on, "undo")
 _END_GAME = _confirming(_end, _carry_on, "end_game")
-_DID_YOU_MEAN = replace(_confirming(_guessed_right, lambda scene, *_: say_help(scene)), lapses=True)
-RESUME = Query("resume", {"yes": resume, "okay": resume, "resume": resume, "no": _not_resuming})
+_DID_YOU_MEAN = replace(_confirming(_guessed_right, _guessed_wrong), lapses=True)
+RESUME = QuestionKind("resume", {"yes": resume, "okay": resume, "resume": resume, "no": _not_resuming})

@@ -1,4 +1,4 @@
-"""From seats and teams to what they are called, and back."""
+"""From seats to what they are called, and back."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 from engine.table import IllegalMove, require
 from grammars.lines import line
 from grammars.words import closest_card
-from host.dialogue.scene import Scene
+from host.dialogue.hosting import Scene
 
 
 class UnknownName(IllegalMove):
@@ -54,20 +54,3 @@ def seat_among(names: Sequence[str], who: int | str) -> int:
 
 def seat_of(scene: Scene, who: int | str) -> int:
     return seat_among(scene.sitting.table.names, who)
-
-
-def team(scene: Scene, number: int) -> str:
-    given = scene.sitting.table.race_teams
-    return (given[number - 1] if number <= len(given) else "") or line("team3.colours", turn=number - 1)
-
-
-def team_of(scene: Scene, which: int | str) -> int:
-    """A team, by its number, its own name or one of its players."""
-    teams = scene.team3.teams
-    if isinstance(which, int):
-        require(1 <= which <= len(teams), "no_such_team", teams=len(teams))
-        return which
-    if number := find(which, scene.sitting.table.race_teams):
-        return number
-    seat = seat_of(scene, which)
-    return next(number for number, members in enumerate(teams, 1) if seat in members)

@@ -5,18 +5,16 @@ from dataclasses import replace
 from functools import partial
 
 from engine.table import require
-from grammars.commands import Intent
-from host.dialogue import games
+from grammars.intents import Intent
+from host.dialogue.hosting import Scene
 from host.dialogue.naming import find, player, seat_among, seat_of
-from host.dialogue.scene import Scene
-from host.dialogue.state import Plan
-from host.dialogue.team3 import standing as team3_standing
+from host.dialogue.state import GamePlan
 from host.storage.saved import Game
 
 
 def reseat(scene: Scene, intent: Intent) -> None:
     """Join, leave or swap, as part of a plan for the next game."""
-    plan = scene.state.plan or Plan()
+    plan = scene.state.plan or GamePlan()
     names = plan.names if plan.names is not None else scene.state.memory.table.names
     scene.set(plan=replace(plan, names=_reseated(names, intent)))
 
@@ -24,7 +22,7 @@ def reseat(scene: Scene, intent: Intent) -> None:
 def reseat_later(scene: Scene, intent: Intent) -> None:
     """In mid-game, whoever leaves sits out, and other changes wait for the next game."""
     table = scene.state.memory.table
-    away = [scene.sitting.table.names[seat - 1] for seat in scene.sitting.game.away]
+    away = [scene.sitting.table.names[seat - 1] for seat in scene.hosting.away(scene.sitting.game)]
     if intent.name == "join" and find(intent.slots.get("name", ""), away):
         bring_back(scene, Intent("player_back", {"who": (intent.slots["name"],)}))
         return
@@ -60,28 +58,28 @@ def name_player(scene: Scene, intent: Intent) -> None:
         scene.set_table(replace(table, names=names))
     else:
         scene.remember(table=replace(table, names=names))
-        scene.set(plan=replace(scene.state.plan or Plan(), names=names))
+        scene.set(plan=replace(scene.state.plan or GamePlan(), names=names))
     scene.say("players.seat_named", seat=seat, name=intent.slots["name"])
 
 
 def skip(scene: Scene, intent: Intent) -> None:
-    seats = _change(scene, intent, partial(games.set_present, present=False))
+    seats = _change(scene, intent, partial(scene.hosting.set_present, present=False))
     scene.say("players.skipped", player=player(scene, *seats))
-    _call_again(scene)
+    scene.hosting.say_who_plays(scene, "reseating")
 
 
 def bring_back(scene: Scene, intent: Intent) -> None:
-    seats = _change(scene, intent, partial(games.set_present, present=True))
+    seats = _change(scene, intent, partial(scene.hosting.set_present, present=True))
     scene.say("players.back", player=player(scene, *seats))
     table = scene.sitting.table
     if len(scene.state.memory.table.names) < len(table.names):
         scene.remember(table=table)
-    _call_again(scene)
+    scene.hosting.say_who_plays(scene, "reseating")
 
 
 def give_turn(scene: Scene, intent: Intent) -> None:
-    _change(scene, intent, games.give_turn)
-    _call_again(scene)
+    _change(scene, intent, scene.hosting.give_turn)
+    scene.hosting.say_who_plays(scene, "reseating")
 
 
 def _change(scene: Scene, intent: Intent, move: Callable[[Game, int], Game]) -> list[int]:
@@ -92,12 +90,3 @@ def _change(scene: Scene, intent: Intent, move: Callable[[Game, int], Game]) -> 
         game = move(game, seat)
     scene.update(game)
     return seats
-
-
-def _call_again(scene: Scene) -> None:
-    if games.family(scene.sitting.game) == "team3":
-        team3_standing.call_roles(scene)
-    elif scene.connecteam.pile or scene.connecteam.piles is None:
-        scene.say("connecteam.turn", players=player(scene, *scene.connecteam.pair))
-    else:
-        scene.cue = True

@@ -1,33 +1,28 @@
 """Everything that the dialogue knows between two inputs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, Generic, TypeVar
 
-from engine.connecteam.game import Dealing
-from grammars.commands import Intent
 from grammars.deck import Deck
+from grammars.intents import Intent, Slots
 from host.messages import Listen
 from host.storage.saved import Game, Memory, Sitting
 from host.storage.settings import Settings
 
-if TYPE_CHECKING:
-    from host.dialogue.scene import Scene
-
-Handler = Callable[["Scene", Intent], None]
-Reply = Callable[["Scene", Intent, Any], None]  # the last argument is `Ask.about`
+Within = TypeVar("Within", contravariant=True)  # what a handler works on: the Scene, which holds this state
+Subject = TypeVar("Subject", contravariant=True)  # what a question is about
+Own = TypeVar("Own")
 
 
 @dataclass(frozen=True)
-class Query:
-    """A kind of question. While it is open, its replies go to it; any other step goes ahead past it."""
+class QuestionKind(Generic[Within, Subject]):
+    """While a question is open, its replies go to it; any other step goes ahead past it."""
 
     moment: str
-    replies: Mapping[str, Reply]  # by intent
+    replies: Mapping[str, Callable[[Within, Intent, Subject], None]]  # by intent
     waits_for: str = "yes_no"
-    passed: Callable[[Scene, Any], None] | None = None  # what is assumed when the table moves on without replying
+    passed: Callable[[Within, Subject], None] | None = None  # what is assumed when the table moves on without replying
     blocks: tuple[str, ...] = ()  # steps that make no sense until it is answered
     lapses: bool = False  # silence passes it too
     planning: bool = False  # it fills in a plan, which anything else about the set-up adds to
@@ -36,29 +31,21 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Ask:
-    """A question that is open."""
-
-    query: Query
+class OpenQuestion:
+    kind: QuestionKind[Any, Any]
     prompt: str
-    about: Any = None
+    about: object = None  # `Scene.ask` has checked it against the kind
     times: int = 0  # how often it has been put
 
 
 @dataclass(frozen=True)
-class Plan:
-    """A game that has been asked for. The fields are the slots of the intents that start one."""
+class GamePlan:
+    """A game that has been asked for, and has yet to begin."""
 
     game: str | None = None
-    mission: int | None = None
     names: tuple[str, ...] | None = None
     team_name: str | None = None
-    stars: int | None = None
-    theme: str | None = None
-    dealing: Dealing | None = None
-    teams: int | None = None
-    boxes: int | None = None
-    separate: bool | None = None
+    details: Slots = field(default_factory=Slots)  # whatever else was said, for the game itself to read
     wanted: bool = False  # a game was asked for, not just a detail given
     teach: bool = False
     confirmed: bool = False  # it may replace a running game
@@ -67,33 +54,18 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Clock:
-    """A TEAM3 round that is running."""
+class SharedFlow:
+    """How the hosting of the game in hand stands. A restart or a new game forgets it."""
 
-    deadline: float | None = None  # None until "build" has been said, and in a race
-    mark: float = 0.0  # the seconds left when it last called, ticked or saved
-    grace_until: float | None = None  # time is up, but a finish may be on its way
-
-
-@dataclass(frozen=True)
-class Flow:
-    """How the hosting of the game in hand stands. A restart forgets it."""
-
-    briefed: bool = True  # the objectives have been named
     lesson: int | None = None  # the step being taught
-    counting: bool = False  # from "one" until the words are ruled on
-    counted: bool = False  # this pile has had a count
-    held: bool = False  # the timed count waits for "ready"
-    mishearings: int = 0
-    overrulings: int = 0
-    warned: bool = False  # that it can no longer be won
     announced: Mapping[str, object] | None = None  # the result, as last given
     undone: tuple[Game, ...] = ()
     just_undid: bool = False
-    clock: Clock | None = None
-    timed_out_at: float | None = None
-    sound_lost_at: float | None = None  # the clock was paused for it
     on_break: bool = False
+    own: tuple[object, ...] = ()  # what the game keeps for itself, at most one value of each type
+
+    def of(self, kind: type[Own]) -> Own:
+        return next((one for one in self.own if isinstance(one, kind)), None) or kind()
 
 
 @dataclass(frozen=True)
@@ -103,9 +75,9 @@ class State:
     deck: Deck
     memory: Memory = field(default_factory=Memory)
     sitting: Sitting | None = None
-    flow: Flow = field(default_factory=Flow)
-    plan: Plan | None = None
-    ask: Ask | None = None
+    flow: SharedFlow = field(default_factory=SharedFlow)
+    plan: GamePlan | None = None
+    ask: OpenQuestion | None = None
     asleep: bool = False
     score_only: bool = False  # the table has asked to count for itself, in the next games too
     listen: Listen | None = None

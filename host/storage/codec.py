@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Mapping
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
@@ -9,9 +10,12 @@ from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get
 T = TypeVar("T")
 
 
-def decode(kind: type[T], data: object) -> T:
-    """Raises ValueError for data that does not fit. A field that is absent takes its default."""
-    return cast(T, _decode(kind, data))
+def decode(kind: type[T], data: object, concrete: Mapping[object, object] | None = None) -> T:
+    """Raises ValueError for data that does not fit. A field that is absent takes its default.
+
+    `concrete` gives the type to read where a field is annotated with a protocol.
+    """
+    return cast(T, _decode(kind, data, concrete or {}))
 
 
 @cache
@@ -19,12 +23,13 @@ def _fields(kind: Any) -> dict[str, Any]:
     return get_type_hints(kind)
 
 
-def _decode(kind: Any, data: Any) -> Any:
+def _decode(kind: Any, data: Any, concrete: Mapping[object, object]) -> Any:
+    kind = concrete.get(kind, kind)
     origin, parts = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):
         for part in parts:
             try:
-                return _decode(part, data)
+                return _decode(part, data, concrete)
             except ValueError:
                 continue
     elif origin is Literal:
@@ -33,11 +38,11 @@ def _decode(kind: Any, data: Any) -> Any:
     elif origin is tuple:
         if isinstance(data, list):
             kinds = [parts[0]] * len(data) if parts[-1] is ... else parts
-            return tuple(_decode(part, item) for part, item in zip(kinds, data, strict=True))
+            return tuple(_decode(part, item, concrete) for part, item in zip(kinds, data, strict=True))
     elif isinstance(kind, type) and dataclasses.is_dataclass(kind):
         if isinstance(data, dict) and data.keys() <= _fields(kind).keys():
             try:
-                return kind(**{name: _decode(_fields(kind)[name], value) for name, value in data.items()})
+                return kind(**{name: _decode(_fields(kind)[name], value, concrete) for name, value in data.items()})
             except TypeError as error:
                 raise ValueError(f"{kind.__name__} lacks a field") from error
     elif kind is float:

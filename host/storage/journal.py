@@ -7,13 +7,14 @@ loading needs, and a line torn by a power cut loses only what had not been annou
 import json
 import logging
 import os
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TypeVar
 
 from host.storage.codec import decode
 from host.storage.files import replace_file, set_aside
-from host.storage.saved import Memory, Sitting
+from host.storage.saved import Game, GameFormat, Memory, Sitting
 
 FORMAT = 1
 LONGEST_JOURNAL = 2000  # lines; then it starts afresh from the latest
@@ -22,7 +23,8 @@ log = logging.getLogger(__name__)
 
 
 class Journal:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, games: Sequence[GameFormat]) -> None:
+        self._types = {variant: game.saved for game in games for variant in game.variants}
         self._game_file = folder / "game.jsonl"
         self._memory_file = folder / "records.json"
         self._memory = Memory()  # as they stand on disk
@@ -89,21 +91,25 @@ class Journal:
         *whole, torn = content.split(b"\n")
         lines = [text for text in (*whole, torn) if text.strip()]
         for passed_over, text in enumerate(reversed(lines)):
-            if found := _decode(kind, text):
+            if found := self._decode(kind, text):
                 if passed_over > bool(torn):
                     self._damaged.append(path)
                 return found, 0 if torn else len(lines)
         self._damaged.append(path)
         return None, 0
 
+    def _decode(self, kind: type[T], text: bytes) -> T | None:
+        try:
+            data = json.loads(text)
+            if not isinstance(data, dict) or data.pop("format", None) != FORMAT:
+                return None
+            match data:
+                case {"game": {"variant": str(variant)}} if variant in self._types:
+                    return decode(kind, data, {Game: self._types[variant]})
+            return decode(kind, data)
+        except (ValueError, RecursionError):
+            return None
+
 
 def _encode(value: Memory | Sitting) -> bytes:
     return json.dumps({"format": FORMAT, **asdict(value)}, separators=(",", ":")).encode() + b"\n"
-
-
-def _decode(kind: type[T], text: bytes) -> T | None:
-    try:
-        data = json.loads(text)
-        return decode(kind, data) if isinstance(data, dict) and data.pop("format", None) == FORMAT else None
-    except (ValueError, RecursionError):
-        return None

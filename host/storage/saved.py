@@ -1,12 +1,27 @@
 """What outlives the program: the game in hand, and the memory of earlier ones. These fields are the saved format."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import Field, dataclass
+from typing import Any, ClassVar, Protocol
 
-from engine.connecteam.game import Game as ConnecTeam
 from engine.table import require
-from engine.team3.game import Game as Team3
 
-Game = ConnecTeam | Team3
+
+class Game(Protocol):
+    """Any game's set-up and outcomes so far: a frozen dataclass whose fields codec.py can read back."""
+
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+    @property
+    def variant(self) -> str: ...
+    @property
+    def players(self) -> int: ...
+    @property
+    def stopped(self) -> bool:
+        """A field: the table ended it early."""
+
+    @property
+    def over(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -43,7 +58,7 @@ class Record:
     number: int
     variant: str
     table: Table
-    score: int | None = None  # of a finished game of Connec'Team
+    score: int | None = None  # of a finished game that is played for points
     result: str | None = None
     pairs: tuple[PairRecord, ...] = ()
     fastest_build: float | None = None
@@ -56,3 +71,13 @@ class Memory:
     explained: tuple[str, ...] = ()  # lines that have been heard in full
     dealt: tuple[tuple[str, ...], ...] = ()  # recent piles, not to be dealt again
     records: tuple[Record, ...] = ()  # of the games before the one in hand
+
+
+class GameFormat(Protocol):
+    """What storage needs to know of a game."""
+
+    @property
+    def variants(self) -> Collection[str]: ...
+    @property
+    def saved(self) -> type[Game]: ...
+    def record(self, sitting: Sitting) -> Record | None: ...

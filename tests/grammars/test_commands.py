@@ -1,5 +1,8 @@
+import json
+import re
 import tomllib
 from pathlib import Path
+from typing import get_type_hints
 
 import pytest
 from hypothesis import given, settings
@@ -9,10 +12,12 @@ from grammars.commands import MOMENTS, Intent, left_over, phrases, understand
 from grammars.data import load
 from grammars.grammar import COMMANDS, grammar, parser
 from grammars.guide import as_markdown
+from grammars.intents import Slots
 from grammars.questions import best_topic
 from grammars.templates import Parser, TemplateError
 from grammars.tokens import tokenise
 from grammars.utterance import Utterance
+from host.storage.codec import decode
 
 HERE = Path(__file__).parent
 SENTENCES = tomllib.loads((HERE / "sentences.toml").read_text())
@@ -34,6 +39,18 @@ def test_sentences_give_their_intent(name):
         intents = understand(text, moment, woke=True)
         assert [intent.name for intent in intents] == [name], text
         assert not slot or slot in [f"{key}={value}" for key, value in intents[0].slots.items()], text
+
+
+def test_every_slot_is_declared_and_holds_its_type():
+    templates = [text for command in COMMANDS.values() for text in (*command.phrases, *command.cues)]
+    named = set(re.findall(r"\{\+?(\w+)[:=]", " ".join([*templates, *load("parts")["rules"].values()])))
+    types = get_type_hints(Slots)
+    assert types.keys() - named == {"topics", "number", "phrase", "intents"}, "guessing.py fills these"
+    assert named <= types.keys()
+    for moment, text, _ in (parts(entry) for entries in SENTENCES.values() for entry in entries):
+        for intent in understand(text, moment, woke=True):
+            for slot in intent.slots.keys() & named:
+                assert decode(types[slot], json.loads(json.dumps(intent.slots[slot]))) == intent.slots[slot], text
 
 
 def test_every_phrase_has_a_sentence():

@@ -5,6 +5,7 @@ import json
 
 from host.drivers.transcript import Transcript
 from host.drivers.typed import TypedTable
+from host.games import GAMES
 from host.messages import Answered, Heard, Ruling, Started
 from host.session import Session
 
@@ -29,9 +30,9 @@ class Reply(list):
 
 
 class Table:
-    def __init__(self, folder, seed=1):
-        self.folder = folder
-        self.session = Session(folder, folder / "settings.toml", seed)
+    def __init__(self, folder, seed=1, games=GAMES):
+        self.folder, self.games = folder, games
+        self.session = Session(folder, folder / "settings.toml", seed, games)
         self._stream = io.StringIO()
         self.driver = TypedTable(self.session, Transcript(self._stream, as_json=True))
         self.greeting = self.feed(Started())
@@ -54,7 +55,7 @@ class Table:
 
     def restarted(self):
         """As after a kill: nothing is closed."""
-        return Table(self.folder)
+        return Table(self.folder, games=self.games)
 
     @property
     def game(self):

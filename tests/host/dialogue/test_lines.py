@@ -9,10 +9,13 @@ from grammars.data import load
 from grammars.grammar import COMMANDS, MOMENTS
 from grammars.lines import duration, entry, fill
 from host.dialogue import routes
+from host.games import GAMES
 from tests.host.typed_table import CONNECTEAM, TEAM3
 
 ROOT = Path(__file__).parents[3]
-SOURCE = "".join(path.read_text() for folder in ("engine", "host/dialogue") for path in (ROOT / folder).rglob("*.py"))
+SOURCE = "".join(
+    path.read_text() for folder in ("engine", "host/dialogue", "host/games") for path in (ROOT / folder).rglob("*.py")
+)
 
 
 def test_every_line_that_the_dialogue_names_exists():
@@ -26,10 +29,17 @@ def test_every_refusal_has_its_words():
 
 
 def test_every_intent_has_a_handler_or_answers_a_question():
-    handled = {*routes.ANY_GAME, *routes.CONNECTEAM, *routes.TEAM3, *routes.LESSON, *routes.PLANNING}
+    planned = [name for name, command in COMMANDS.items() if command.role == "plan"]
+    handled = {*routes.SHARED, *routes.LESSON, *planned}.union(*({*game.routes, *game.any_time} for game in GAMES))
     assert COMMANDS.keys() - handled == {"player", "team", "word"}
     assert handled <= COMMANDS.keys()
     assert all({*moment.bare, *moment.expected, *moment.possible} <= COMMANDS.keys() for moment in MOMENTS.values())
+
+
+def test_every_moment_names_tables_and_a_reminder_that_exist():
+    tables = {"lesson"}.union(*(game.moment_routes for game in GAMES))
+    assert {name for moment in MOMENTS.values() for name in moment.routes} == tables
+    assert {moment.reminder for moment in MOMENTS.values()} == {"", *(f"reminder.{key}" for key in entry("reminder"))}
 
 
 @pytest.mark.parametrize(("game", "start"), [("connecteam", CONNECTEAM), ("team3", TEAM3)])

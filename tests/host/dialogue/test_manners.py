@@ -1,7 +1,8 @@
 import pytest
 
 from grammars.commands import understand
-from host.messages import Heard
+from grammars.intents import Intent
+from host.messages import Heard, Parsed
 from tests.host.typed_table import CONNECTEAM, TEAM3
 
 NAMED = "play connect team with Mia, Sam, Tom and Ann; we have five piles"
@@ -224,3 +225,18 @@ def test_help_teaches_words_that_work(table, start):
     table(start)
     taught = table("help").said.lower().replace("computer, then:", "computer,").split("computer, ")[1]
     assert understand(taught.split(".")[0].split(",")[0], table.listen.moment, woke=True)
+
+
+def test_the_ears_parse_is_used_unless_the_moment_has_moved_on(table):
+    table(CONNECTEAM)
+    turn = (Intent("whose_turn"),)
+    assert table.feed(Heard("score", 0.0, parsed=Parsed("pile", turn))).said == "Players one and two."
+    assert table.feed(Heard("score", 0.0, parsed=Parsed("phase_one", turn))).said.startswith("Zero points")
+
+
+def test_cards_in_view_are_hinted_to_the_ears_but_are_not_names(table):
+    table(f"{CONNECTEAM}; kitchen and job")
+    assert table.listen.hints == ("kitchen", "job")
+    assert table.listen.understand("it is kitchen and job", woke=True) == (
+        Intent("cards", {"cards": ("kitchen", "job")}),
+    )

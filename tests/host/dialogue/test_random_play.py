@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from host.games import GAMES
 from host.messages import Answered, Foul, Heard, Ruling, Trouble
 from host.storage.journal import Journal
 from tests.host.typed_table import Table
@@ -99,7 +100,7 @@ def play_at_random(folder, seed):
             disturb(table, rng)
         else:
             table(rng.choice(WAY_ON[table.listen.waits_for]))
-    assert Journal(folder).peek()[1] == table.session.state.sitting
+    assert Journal(folder, GAMES).peek()[1] == table.session.state.sitting
     for _ in range(400):
         if table(rng.choice(WAY_ON[table.listen.waits_for])).of("game_over", "game"):
             return

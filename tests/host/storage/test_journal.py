@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from engine.connecteam.tally import tally
+from host.commands.records import describe_records, erase_records
+from host.games import GAMES
 from host.messages import Heard
 from host.storage.journal import Journal
-from host.storage.records import describe_records, erase_records
 from tests.host.typed_table import CONNECTEAM, TEAM3, Table
 
 SAMPLES = Path(__file__).parent / "format-1"
@@ -58,7 +59,7 @@ def test_a_result_is_on_disk_before_it_is_announced(table):
     table(f"{CONNECTEAM}; pet and fur")
     outputs = table.session.feed(Heard("match", 0.0), 0.0)
     assert "verdict" in [getattr(output, "name", "") for output in outputs]
-    assert tally(Journal(table.folder).peek()[1].game).score == 2
+    assert tally(Journal(table.folder, GAMES).peek()[1].game).score == 2
 
 
 def test_a_running_clock_is_saved_every_ten_seconds_and_exactly_on_closing(table):
@@ -76,7 +77,7 @@ def test_a_last_write_torn_anywhere_loses_only_itself(table):
     whole = journal.read_bytes()
     for length in range(len(before), len(whole) - 1, 37):
         journal.write_bytes(whole[:length])
-        assert Journal(table.folder).peek()[1].game == announced
+        assert Journal(table.folder, GAMES).peek()[1].game == announced
     later = table.restarted()
     assert "damaged" not in later.greeting.said
     later("resume; next, miss")

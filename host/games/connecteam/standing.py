@@ -15,17 +15,19 @@ from engine.connecteam.variants import (
     level,
 )
 from engine.table import require
-from grammars.commands import Intent
+from grammars.intents import Intent
 from grammars.lines import line
+from host.dialogue.hosting import Scene
 from host.dialogue.naming import player
-from host.dialogue.scene import Scene
-from host.dialogue.state import Query
+from host.dialogue.state import QuestionKind
+from host.games.connecteam import campaign
+from host.games.connecteam.flow import flow_of, game_of, set_flow
 from host.storage import records
 
 
 def stage(scene: Scene) -> str:
     """The moment of the grammar that the game is in."""
-    game = scene.connecteam
+    game = game_of(scene)
     if game.over:
         return "game_over"
     if game.piles is None:
@@ -46,7 +48,7 @@ def hands(players: int) -> str:
 
 
 def opening(scene: Scene) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     if game.rules.theme_bands:
         scene.say("connecteam.theme", theme=game.theme)
     if game.variant != "connecteam":
@@ -56,14 +58,14 @@ def opening(scene: Scene) -> None:
         scene.say("connecteam.deal", hands=hands(game.players), help_cards=helps)
     else:
         scene.say(f"no_box.{game.dealing}")
-    scene.set_flow(briefed=False)
+    set_flow(scene, briefed=False)
 
 
 def cue(scene: Scene) -> None:
-    game = scene.connecteam
-    if not scene.flow.briefed:
+    game = game_of(scene)
+    if not flow_of(scene).briefed:
         scene.say("connecteam.objectives", objectives=objective_names(tally(game).open))
-        scene.set_flow(briefed=True)
+        set_flow(scene, briefed=True)
     match stage(scene):
         case "phase_one":
             _piles_wanted(scene)
@@ -80,20 +82,20 @@ def cue(scene: Scene) -> None:
 
 
 def read_back(scene: Scene) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     assert game.pile
     if game.pile.cards:
         scene.say("connecteam.pile", size=game.pile.size, cards=game.pile.cards)
     elif game.pile.size:
         scene.say("connecteam.pile_size", size=game.pile.size)
-    if scene.state.settings.thinking_seconds and not scene.flow.held:
+    if scene.state.settings.thinking_seconds and not flow_of(scene).held:
         scene.say("connecteam.think_timed", seconds=scene.state.settings.thinking_seconds)
     else:
         scene.say("no_box.think" if game.dealing == "partner" else "connecteam.think")
 
 
 def _call_pair(scene: Scene) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     if game.piles_left == 1:
         scene.say("connecteam.last_pile")
     elif game.piles_left == 3 and game.turns:
@@ -109,7 +111,7 @@ def _call_pair(scene: Scene) -> None:
 
 
 def _piles_wanted(scene: Scene) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     goal = game.rules.successes
     wanted = (
         [line("connecteam.want_large" if goal.counts(3) else "connecteam.want_small", n=goal.count)] if goal else []
@@ -135,20 +137,20 @@ def _lacking(lacking: Needs, game: Game) -> list[str]:
 
 def say_progress(scene: Scene, before: Game) -> None:
     """After a match that counted towards a Mission's own goal."""
-    game = scene.connecteam
+    game = game_of(scene)
     if needs(game).successes < needs(before).successes and can_be_won(game) and game.piles_left not in (0, 3):
         lacking = _lacking(Needs(0, 0, needs(game).successes, 0), game)
         scene.say("connecteam.needs" if lacking else "connecteam.goal_met", needs=lacking)
 
 
 def say_score(scene: Scene) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     key = "score_final" if game.over else "score_early" if game.piles is None else "score"
     scene.say(f"connecteam.{key}", score=tally(game).score, left=game.piles_left)
 
 
 def say_turn(scene: Scene, _: Intent) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     require(not game.over, "game_over")
     if stage(scene) == "phase_one":
         scene.say("connecteam.captain", captain=player(scene, 1))
@@ -159,7 +161,7 @@ def say_turn(scene: Scene, _: Intent) -> None:
 
 
 def say_needs(scene: Scene, _: Intent) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     if game.rules.theme_bands:
         scene.say("connecteam.theme_is", theme=game.theme)
     if result(game) is not None:
@@ -171,33 +173,33 @@ def say_needs(scene: Scene, _: Intent) -> None:
 
 
 def say_piles_left(scene: Scene, _: Intent) -> None:
-    require(scene.connecteam.piles is not None, "phase_one")
-    scene.say("connecteam.piles_left", left=scene.connecteam.piles_left)
+    require(game_of(scene).piles is not None, "phase_one")
+    scene.say("connecteam.piles_left", left=game_of(scene).piles_left)
 
 
 def say_help_cards(scene: Scene, _: Intent) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     require(has_help_cards(game.rules, game.players), "no_help_cards")
     holders = tally(game).help_cards
     scene.say("connecteam.holders" if holders else "connecteam.no_holders", players=player(scene, *holders))
 
 
 def warn_if_lost(scene: Scene) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     lost = result(game) is not None and not can_be_won(game)
-    if lost and not scene.flow.warned and not game.over:
+    if lost and not flow_of(scene).warned and not game.over:
         scene.say("connecteam.lost")
-    scene.set_flow(warned=lost)
+    set_flow(scene, warned=lost)
 
 
 def outcome(scene: Scene) -> Mapping[str, object]:
-    game = scene.connecteam
+    game = game_of(scene)
     graded = {"result": result(game)} if result(game) else {}
     return {"game": "connecteam", "score": tally(game).score, **graded}
 
 
 def announce(scene: Scene) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     score, graded = tally(game).score, result(game)
     if graded != "failure" and level(score) >= 2 and not game.stopped:
         scene.play("fanfare")
@@ -215,8 +217,8 @@ def announce(scene: Scene) -> None:
     if graded in (None, "failure") or game.variant not in MISSION_NAMES.values():
         scene.say("manners.again")
         return
-    won = records.campaign(records.all_records(scene.state.memory, scene.sitting), scene.sitting.table)
-    if number := records.next_mission(won):
+    won = campaign.campaign(scene.records, scene.sitting.table)
+    if number := campaign.next_mission(won):
         scene.ask(_NEXT_MISSION, "records.offer_mission", number=number)
     else:
         scene.say("records.campaign_done")
@@ -226,6 +228,10 @@ def _play_next(scene: Scene, _: Intent, __: None) -> None:
     scene.queue.appendleft(Intent("play", {"game": "mission"}))
 
 
-_NEXT_MISSION = Query(
-    "offer", {"yes": _play_next, "okay": _play_next, "no": lambda scene, *_: scene.say("manners.fine")}
+def _not_next(scene: Scene, _: Intent, __: None) -> None:
+    scene.say("manners.fine")
+
+
+_NEXT_MISSION: QuestionKind[Scene, None] = QuestionKind(
+    "offer", {"yes": _play_next, "okay": _play_next, "no": _not_next}
 )

@@ -7,32 +7,35 @@ from engine.connecteam.game import Pile
 from engine.connecteam.tally import helpers, tally
 from engine.connecteam.variants import has_help_cards
 from engine.table import IllegalMove, require
-from grammars.commands import Intent
+from grammars.data import load
+from grammars.intents import Intent
 from grammars.lines import line
 from grammars.words import closest_card, fault, same_word, zipf
-from host.dialogue.connecteam import standing
+from host.dialogue.hosting import Scene
 from host.dialogue.naming import find, player, seat_of
-from host.dialogue.scene import Scene
-from host.dialogue.state import Query
+from host.dialogue.state import QuestionKind
+from host.games.connecteam import standing
+from host.games.connecteam.flow import flow_of, game_of, set_flow
 
 MOST_MISHEARINGS = 2
+JOINER = f" {load('addressing')['joiner']} "
 
 
 def set_objectives(scene: Scene, intent: Intent) -> None:
-    scene.update(moves.set_objectives(scene.connecteam, intent.slots["objectives"]))
+    scene.update(moves.set_objectives(game_of(scene), intent.slots["objectives"]))
     scene.say("connecteam.objectives_set", objectives=standing.objective_names(intent.slots["objectives"]))
-    if scene.flow.briefed and "three_cards" in intent.slots["objectives"] and scene.connecteam.piles is None:
+    if flow_of(scene).briefed and "three_cards" in intent.slots["objectives"] and game_of(scene).piles is None:
         scene.say("connecteam.want", piles=[line("connecteam.want_large", n=1)])
-    scene.set_flow(briefed=True)
+    set_flow(scene, briefed=True)
 
 
 def ask_pile_count(scene: Scene, then: Intent | None = None) -> None:
-    require(scene.connecteam.dealing == "box", "drafting")
+    require(game_of(scene).dealing == "box", "drafting")
     scene.ask(_HOW_MANY_PILES, "connecteam.how_many_piles", about=then)
 
 
 def set_pile_count(scene: Scene, intent: Intent, then: Intent | None = None) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     require(standing.stage(scene) != "draft", "drafting")
     count = intent.slots.get("count", intent.number)
     _recount(scene, count + len(game.turns) if intent.slots.get("left") else count)
@@ -40,31 +43,31 @@ def set_pile_count(scene: Scene, intent: Intent, then: Intent | None = None) -> 
 
 
 def one_more_pile(scene: Scene, intent: Intent) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     require(game.piles is not None, "phase_one")
     _recount(scene, (game.piles or 0) + intent.slots.get("extra", 1) * (-1 if intent.slots.get("fewer") else 1))
 
 
 def no_more_piles(scene: Scene, _: Intent) -> None:
-    require(scene.connecteam.turns, "no_turn_yet")
-    require(not scene.connecteam.over, "game_over")
-    _recount(scene, len(scene.connecteam.turns))
+    require(game_of(scene).turns, "no_turn_yet")
+    require(not game_of(scene).over, "game_over")
+    _recount(scene, len(game_of(scene).turns))
 
 
 def _recount(scene: Scene, count: int) -> None:
-    before = scene.connecteam
+    before = game_of(scene)
     scene.update(moves.set_piles(before, count))
     if before.piles is None:
         scene.say("connecteam.phase_two", piles=count)
-    elif not scene.connecteam.over:
+    elif not game_of(scene).over:
         scene.say("connecteam.recounted", piles=count)
-    if tally(scene.connecteam).score != tally(before).score:
-        scene.say("connecteam.last_moved", score=tally(scene.connecteam).score)
+    if tally(game_of(scene)).score != tally(before).score:
+        scene.say("connecteam.last_moved", score=tally(game_of(scene)).score)
     scene.cue = True
 
 
 def read_pile(scene: Scene, intent: Intent, _: None = None) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     require(not game.over, "game_over")
     require(not game.dealt, "host_deals")
     if game.piles is None and _are_the_players(intent.slots["cards"], game.players):
@@ -82,8 +85,8 @@ def _are_the_players(cards: tuple[str, ...], players: int) -> bool:
 
 
 def choose(scene: Scene, pile: Pile) -> None:
-    scene.update(moves.choose_pile(scene.connecteam, pile))
-    scene.set_flow(counted=False, held=False)
+    scene.update(moves.choose_pile(game_of(scene), pile))
+    set_flow(scene, counted=False, held=False)
     scene.emit("pile", cards=list(pile.cards), size=pile.size)
     scene.cue = True
 
@@ -96,7 +99,7 @@ def _known(scene: Scene, card: str) -> str:
 
 
 def _open_pile(scene: Scene) -> Pile:
-    game = scene.connecteam
+    game = game_of(scene)
     require(not game.dealt, "host_deals")
     if game.pile is None:
         raise IllegalMove("no_pile")
@@ -122,7 +125,7 @@ def replace_card(scene: Scene, intent: Intent, _: None = None) -> None:
 
 def add_card(scene: Scene, intent: Intent, _: None = None) -> None:
     pile = _open_pile(scene)
-    cards = (*pile.cards, *(_known(scene, card) for card in intent.slots["card"].lower().split(" and ")))
+    cards = (*pile.cards, *(_known(scene, card) for card in intent.slots["card"].lower().split(JOINER)))
     choose(scene, Pile(cards, max(len(cards), pile.size or 2)))
 
 
@@ -135,7 +138,7 @@ def remove_card(scene: Scene, intent: Intent, _: None = None) -> None:
 
 
 def set_size(scene: Scene, intent: Intent, _: None = None) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     require(not game.dealt, "host_deals")
     require(game.piles is not None, "phase_one")
     choose(scene, _resized(game.pile or Pile(), intent.slots.get("size", intent.number)))
@@ -146,27 +149,27 @@ def _resized(pile: Pile, size: int) -> Pile:
     require(size >= 2, "pile_too_small")
     words = tuple(word for card in pile.cards for word in card.split())
     if len(pile.cards) > size:
-        return Pile((*pile.cards[: size - 1], " and ".join(pile.cards[size - 1 :])), size)
+        return Pile((*pile.cards[: size - 1], JOINER.join(pile.cards[size - 1 :])), size)
     return Pile(words if len(words) == size else pile.cards, size)
 
 
 def misheard(scene: Scene, _: Intent | None = None, __: None = None) -> None:
     """The read-back was wrong, or the reading could not be made out."""
-    scene.set_flow(mishearings=scene.flow.mishearings + 1, held=True)
-    if scene.flow.mishearings < MOST_MISHEARINGS:
+    set_flow(scene, mishearings=flow_of(scene).mishearings + 1, held=True)
+    if flow_of(scene).mishearings < MOST_MISHEARINGS:
         scene.ask(_READ_AGAIN, "connecteam.read_again")
         return
-    scene.update(moves.choose_pile(scene.connecteam, Pile()))
+    scene.update(moves.choose_pile(game_of(scene), Pile()))
     scene.ask(_SIZE_ONLY, "connecteam.size_only")
 
 
 def say_pile(scene: Scene, _: Intent) -> None:
-    require(scene.connecteam.pile, "no_dealt_pile" if scene.connecteam.dealt else "no_pile")
+    require(game_of(scene).pile, "no_dealt_pile" if game_of(scene).dealt else "no_pile")
     standing.read_back(scene)
 
 
 def offer_help(scene: Scene, intent: Intent, _: None = None) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     require(game.piles is not None, "phase_one")
     require(has_help_cards(game.rules, game.players), "no_help_cards")
     if named := named_seat(scene, intent):
@@ -189,7 +192,7 @@ def named_seat(scene: Scene, intent: Intent) -> int | None:
 
 
 def withdraw_help(scene: Scene, _: Intent, __: None = None) -> None:
-    scene.update(replace(scene.connecteam, helper=None))
+    scene.update(replace(game_of(scene), helper=None))
     scene.say("connecteam.no_helper")
 
 
@@ -201,16 +204,16 @@ def keep_score(scene: Scene, intent: Intent) -> None:
 
 
 def own_up(scene: Scene, _: Intent) -> None:
-    scene.update(moves.own_up(scene.connecteam))
+    scene.update(moves.own_up(game_of(scene)))
     scene.say("connecteam.owned_up")
 
 
-_HOW_MANY_PILES = Query("number", {"number": set_pile_count, "piles": set_pile_count}, "number")
-_SIZE_ONLY = Query("number", {"number": set_size, "size": set_size}, "number")
-_WHO_HELPS = Query(
+_HOW_MANY_PILES = QuestionKind("number", {"number": set_pile_count, "piles": set_pile_count}, "number")
+_SIZE_ONLY: QuestionKind[Scene, None] = QuestionKind("number", {"number": set_size, "size": set_size}, "number")
+_WHO_HELPS: QuestionKind[Scene, None] = QuestionKind(
     "player", {**dict.fromkeys(("player", "number", "offer_help"), offer_help), "no": withdraw_help}, "player"
 )
-_READ_AGAIN = Query(
+_READ_AGAIN: QuestionKind[Scene, None] = QuestionKind(
     "mend",
     {
         **dict.fromkeys(("no", "wrong"), misheard),

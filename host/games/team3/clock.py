@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from engine.table import require
 from engine.team3 import moves
-from grammars.commands import Intent
+from grammars.intents import Intent
 from grammars.lines import duration, entry
-from host.dialogue.scene import Scene
-from host.dialogue.state import Clock, State
+from host.dialogue.hosting import Scene
+from host.dialogue.state import State
+from host.games.team3.flow import Clock, Team3Flow, flow_of, game_of, set_flow
 from host.messages import Count, Say
 
 CALLS = (120, 60, 30)  # seconds left
@@ -19,32 +20,32 @@ STALE = 2.0  # a call that is later than this would mislead
 
 def start(scene: Scene, *_: object) -> None:
     """Count in. The clock itself runs from `go`, when "build" has been said."""
-    scene.update(moves.start_round(scene.team3, scene.state.settings.round_seconds))
+    scene.update(moves.start_round(game_of(scene), scene.state.settings.round_seconds))
     scene.outputs.append(Count(tuple(entry("count.down"))))
-    scene.set_flow(clock=Clock(), timed_out_at=None, sound_lost_at=None)
+    set_flow(scene, clock=Clock(), timed_out_at=None, sound_lost_at=None)
     scene.cue = False
 
 
 def go(scene: Scene) -> None:
-    game = scene.team3
-    if scene.flow.clock == Clock() and game.attempt and not game.rules.race:
-        scene.set_flow(clock=Clock(scene.now + game.attempt.left, game.attempt.left))
+    game = game_of(scene)
+    if flow_of(scene).clock == Clock() and game.attempt and not game.rules.race:
+        set_flow(scene, clock=Clock(scene.now + game.attempt.left, game.attempt.left))
 
 
 def note_time(scene: Scene, at: float) -> None:
     """Write the clock into the game as it stood at a moment, such as when a speaker began."""
-    clock, attempt = scene.flow.clock, scene.team3.attempt
+    clock, attempt = flow_of(scene).clock, game_of(scene).attempt
     if clock and clock.deadline is not None and attempt:
-        scene.update(moves.set_clock(scene.team3, round(min(clock.deadline - at, attempt.length), 2)))
+        scene.update(moves.set_clock(game_of(scene), round(min(clock.deadline - at, attempt.length), 2)))
 
 
 def stop(scene: Scene) -> None:
     note_time(scene, scene.began)
-    scene.set_flow(clock=None)
+    set_flow(scene, clock=None)
 
 
 def next_timer(state: State) -> float | None:
-    clock = state.flow.clock
+    clock = state.flow.of(Team3Flow).clock
     if clock is None or clock.deadline is None:
         return None
     return clock.grace_until if clock.grace_until is not None else clock.deadline - _next_mark(clock)
@@ -56,12 +57,12 @@ def _next_mark(clock: Clock) -> int:
 
 def strike(scene: Scene, hearing: bool) -> bool:
     """The clock has reached its next mark. True when the round is lost by it."""
-    clock, settings = scene.flow.clock, scene.state.settings
+    clock, settings = flow_of(scene).clock, scene.state.settings
     assert clock and clock.deadline is not None
     if clock.grace_until is not None:
         return True
     mark = _next_mark(clock)
-    scene.set_flow(clock=replace(clock, mark=mark, grace_until=None if mark else scene.now + GRACE))
+    set_flow(scene, clock=replace(clock, mark=mark, grace_until=None if mark else scene.now + GRACE))
     punctual = scene.now - (clock.deadline - mark) < STALE
     if mark == 0:
         scene.play("chime", urgent=True)
@@ -72,19 +73,19 @@ def strike(scene: Scene, hearing: bool) -> bool:
     elif mark in TICKS and settings.ticks and punctual:
         scene.play("tick", urgent=True)
     elif mark in SAVES:
-        scene.update(moves.set_clock(scene.team3, mark))
+        scene.update(moves.set_clock(game_of(scene), mark))
     return False
 
 
 def pause(scene: Scene, *_: object) -> None:
     stop(scene)
-    game = scene.team3
+    game = game_of(scene)
     assert game.attempt
     scene.say("team3.paused_race" if game.rules.race else "team3.paused", left=duration(game.attempt.left))
 
 
 def say_time(scene: Scene, _: Intent) -> None:
-    game, clock = scene.team3, scene.flow.clock
+    game, clock = game_of(scene), flow_of(scene).clock
     require(not game.rules.race, "no_clock")
     if game.attempt is None:
         scene.say("team3.round_length", length=duration(scene.state.settings.round_seconds))

@@ -4,20 +4,22 @@ from collections.abc import Mapping
 
 from engine.table import require, seats
 from engine.team3.game import Game
-from grammars.commands import Intent
+from grammars.intents import Intent
 from grammars.lines import duration, line
-from host.dialogue.naming import briefly, player, team
-from host.dialogue.scene import Scene
-from host.dialogue.state import Query
-from host.dialogue.team3 import clock
+from host.dialogue.hosting import Scene
+from host.dialogue.naming import briefly, player
+from host.dialogue.state import QuestionKind
+from host.games.team3 import clock
+from host.games.team3.flow import flow_of, game_of
+from host.games.team3.teams import team
 
 
 def stage(scene: Scene) -> str:
     """The moment of the grammar that the game is in."""
-    game = scene.team3
+    game = game_of(scene)
     if game.over:
         return "game_over"
-    if scene.flow.clock:
+    if flow_of(scene).clock:
         return "racing" if game.rules.race else "building"
     return "paused" if game.attempt else "roles"
 
@@ -28,7 +30,7 @@ def target(game: Game) -> str:
 
 
 def opening(scene: Scene) -> None:
-    game = scene.team3
+    game = game_of(scene)
     if game.variant != "team3":
         scene.say(f"variant.{game.variant}")
     if game.rules.race:
@@ -44,12 +46,12 @@ def opening(scene: Scene) -> None:
 
 
 def say_teams(scene: Scene) -> None:
-    for number, members in enumerate(scene.team3.teams, 1):
+    for number, members in enumerate(game_of(scene).teams, 1):
         scene.say("team3.team", team=team(scene, number), players=player(scene, *members))
 
 
 def call_roles(scene: Scene) -> None:
-    game = scene.team3
+    game = game_of(scene)
     if game.rules.race:
         scene.emit("round", teams=[dict(game.roles(number)) for number in seats(len(game.teams))])
     else:
@@ -58,7 +60,7 @@ def call_roles(scene: Scene) -> None:
 
 
 def _say_roles(scene: Scene, *, in_full: bool = False) -> None:
-    game = scene.team3
+    game = game_of(scene)
     crews = [game.roles(number) for number in seats(len(game.teams))]
     holders = {role: [crew[role] for crew in crews] for role in game.rules.roles}
     key = "roles_race" if game.rules.race else "roles_sides" if game.rules.structures else "roles"
@@ -75,21 +77,21 @@ def cue(scene: Scene) -> None:
         scene.say("team3.prepare")
 
 
-def offer_time_left(scene: Scene, query: Query) -> None:
-    game = scene.team3
+def offer_time_left(scene: Scene, query: QuestionKind[Scene, None]) -> None:
+    game = game_of(scene)
     assert game.attempt
     scene.ask(query, "team3.race_on" if game.rules.race else "team3.build_on", left=duration(game.attempt.left))
 
 
 def say_turn(scene: Scene, _: Intent) -> None:
-    require(not scene.team3.over, "game_over")
-    if scene.team3.rules.race:
+    require(not game_of(scene).over, "game_over")
+    if game_of(scene).rules.race:
         say_teams(scene)
     _say_roles(scene, in_full=True)
 
 
 def say_score(scene: Scene) -> None:
-    game = scene.team3
+    game = game_of(scene)
     if game.rules.race:
         scores = [line("team3.team_score", team=team(scene, n), score=score) for n, score in enumerate(game.scores, 1)]
         scene.say("team3.score_race", scores=scores)
@@ -100,7 +102,7 @@ def say_score(scene: Scene) -> None:
 
 
 def say_needs(scene: Scene, _: Intent) -> None:
-    game = scene.team3
+    game = game_of(scene)
     require(not game.over, "game_over")
     if game.rules.race:
         say_score(scene)
@@ -110,14 +112,14 @@ def say_needs(scene: Scene, _: Intent) -> None:
 
 
 def outcome(scene: Scene) -> Mapping[str, object]:
-    game = scene.team3
+    game = game_of(scene)
     if game.rules.race:
         return {"game": "team3", "team": game.winner}
     return {"game": "team3", "result": "won" if game.winner else "lost"}
 
 
 def announce(scene: Scene) -> None:
-    game = scene.team3
+    game = game_of(scene)
     if game.winner:
         scene.play("fanfare")
         scene.say("team3.race_won" if game.rules.race else "team3.won", team=team(scene, game.winner))
@@ -131,4 +133,4 @@ def announce(scene: Scene) -> None:
     scene.say("manners.again")
 
 
-_GO_ON = Query("count_again", {**dict.fromkeys(("yes", "okay", "ready"), clock.start), "no": clock.pause})
+_GO_ON = QuestionKind("count_again", {**dict.fromkeys(("yes", "okay", "ready"), clock.start), "no": clock.pause})

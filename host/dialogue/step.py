@@ -2,29 +2,22 @@
 
 from dataclasses import replace
 
-from engine.connecteam.game import Game as ConnecTeam
-from engine.team3.game import Game as Team3
 from grammars.lines import entry
-from host.dialogue import games, heeding, listening, manners
-from host.dialogue.connecteam import answers
-from host.dialogue.connecteam import standing as connecteam_standing
-from host.dialogue.scene import Scene
-from host.dialogue.state import Flow, State
-from host.dialogue.team3 import clock, rounds
+from host.dialogue import dispatch, manners, moments
+from host.dialogue.hosting import Games, Scene
+from host.dialogue.state import SharedFlow, State
 from host.messages import Answered, Count, Heard, Hush, Input, Output, Quiet, Say, Started, TimerFired, Trouble
 
-SHORT_OUTAGE = 60.0  # after a longer one, the table says when the clock goes on
 
-
-def step(state: State, given: Input, now: float) -> tuple[State, list[Output]]:
-    scene = Scene(state, now)
+def step(state: State, given: Input, now: float, games: Games) -> tuple[State, list[Output]]:
+    scene = Scene(state, now, games)
     match given:
         case Started():
             _started(scene)
         case Heard():
-            heeding.heard(scene, given)
+            dispatch.heard(scene, given)
         case Answered(ruling=ruling):
-            heeding.answered(scene, ruling)
+            dispatch.answered(scene, ruling)
         case TimerFired():
             _timer(scene, given)
         case Quiet():
@@ -35,24 +28,23 @@ def step(state: State, given: Input, now: float) -> tuple[State, list[Output]]:
     return scene.state, scene.outputs
 
 
-def closing(state: State, now: float) -> State:
+def closing(state: State, now: float, games: Games) -> State:
     """The state to save when the program ends: a running clock as it stands."""
-    scene = Scene(state, now)
-    if state.flow.clock:
-        clock.stop(scene)
+    scene = Scene(state, now, games)
+    scene.reflexes.closing(scene)
     return scene.state
 
 
-def upcoming(state: State) -> list[str]:
+def upcoming(state: State, games: Games) -> list[str]:
     """Sentences that may soon be wanted at short notice."""
-    scene = Scene(state, 0.0)
-    if isinstance(scene.game, Team3) and scene.playing:
-        keys, words = entry("upcoming.team3"), entry("count.down")
-    elif scene.playing:
-        keys, words = entry("upcoming.connecteam"), entry("count.up")
-    else:
-        keys, words = entry("upcoming.idle"), []
-    return [*words, *(scene.preview(key) for key in keys)]
+    scene = Scene(state, 0.0, games)
+    return scene.hosting.upcoming(scene) if scene.playing else [scene.preview(key) for key in entry("upcoming.idle")]
+
+
+def may_speak_up(state: State, games: Games) -> bool:
+    """Never over a count or a running clock, nor at night."""
+    scene = Scene(state, 0.0, games)
+    return not (state.asleep or scene.reflexes.busy(scene))
 
 
 def _started(scene: Scene) -> None:
@@ -61,7 +53,7 @@ def _started(scene: Scene) -> None:
     if scene.playing:
         manners.offer_saved_game(scene)
     elif game:
-        scene.set(flow=Flow(announced=games.standing(game).outcome(scene)))
+        scene.set(flow=SharedFlow(announced=scene.hosting.outcome(scene)))
     else:
         scene.say("manners.greeting")
 
@@ -69,51 +61,39 @@ def _started(scene: Scene) -> None:
 def _quiet(scene: Scene) -> None:
     if scene.state.quiet_since is None:
         scene.set(quiet_since=scene.now)
-    if scene.flow.clock:
-        clock.go(scene)
+    scene.reflexes.quiet(scene)
 
 
 def _timer(scene: Scene, fired: TimerFired) -> None:
-    due = listening.next_timer(scene.state)
+    due = moments.next_timer(scene.state, scene.games)
     if due is None or due[1] != fired.name:
         return
     ask = scene.state.ask
     match fired.name:
-        case "clock":
-            rounds.timer(scene, fired.hearing)
-        case "count":
-            answers.count(scene)
         case "reminder":
             scene.set(reminded=True)
-            scene.aside(f"reminder.{listening.moment(scene)}" if scene.flow.lesson is None else "reminder.lesson")
-        case "window" if ask and ask.query.lapses:
-            heeding.pass_question(scene)
+            scene.aside(moments.row(scene).reminder)
+        case "window" if ask and ask.kind.lapses:
+            dispatch.pass_question(scene)
         case "window" if ask and ask.times == 1:
             scene.set(ask=replace(ask, times=2))
             scene.passing = True
             scene.outputs.append(Say(ask.prompt))
         case "window":
             scene.set(window_closed_at=scene.now, just_ruled=False)
+        case _:
+            scene.reflexes.timer_fired(scene, fired)
 
 
 def _trouble(scene: Scene, trouble: Trouble) -> None:
     scene.passing = True
-    lost_at = scene.flow.sound_lost_at
     if trouble.kind == "device_lost":
-        if scene.flow.clock:
-            clock.stop(scene)
-            scene.set_flow(sound_lost_at=scene.now)
-        scene.set_flow(counting=False, held=True)
+        scene.reflexes.sound_lost(scene)
         scene.outputs.append(Hush())
     if not scene.state.asleep and (trouble.kind != "device_back" or scene.playing):
         scene.say(f"trouble.{trouble.kind}")
-    if trouble.kind != "device_back" or not scene.playing or scene.flow.on_break:
-        return
-    scene.set_flow(sound_lost_at=None)
-    if lost_at is not None and scene.now - lost_at <= SHORT_OUTAGE and scene.team3.attempt:
-        clock.start(scene)
-    else:
-        scene.cue = listening.moment(scene) != "phase_one"
+    if trouble.kind == "device_back" and scene.playing and not scene.flow.on_break:
+        scene.reflexes.sound_back(scene)
 
 
 def _finish(scene: Scene, before: State, given: Input) -> None:
@@ -131,7 +111,7 @@ def _finish(scene: Scene, before: State, given: Input) -> None:
         scene.set(quiet_since=None, window_closed_at=None if reopens else scene.state.window_closed_at)
     if spoken and not scene.passing:
         scene.set(last_said=spoken)
-    listen = listening.listen(scene)
+    listen = moments.listen(scene)
     if listen != before.listen or spoken:
         scene.outputs.append(listen)
     scene.set(listen=listen)
@@ -142,17 +122,16 @@ def _speech(scene: Scene) -> tuple[str, ...]:
 
 
 def _report(scene: Scene) -> None:
-    game, ask = scene.sitting.game, scene.state.ask
-    standing = games.standing(game)
-    if ask and ask.query.holds_result:
+    game, ask, hosting = scene.sitting.game, scene.state.ask, scene.hosting
+    if ask and ask.kind.holds_result:
         return
-    outcome = standing.outcome(scene) if game.over else None
-    if isinstance(game, ConnecTeam) and _speech(scene) and not scene.flow.on_break:
-        connecteam_standing.warn_if_lost(scene)
+    outcome = hosting.outcome(scene) if game.over else None
+    if _speech(scene) and not scene.flow.on_break:
+        hosting.remark(scene)
     if outcome != scene.flow.announced:
         scene.set_flow(announced=outcome, lesson=None, on_break=False)
         if outcome:
             scene.emit("game_over", **outcome, **({"ended_early": True} if game.stopped else {}))
-            standing.announce(scene)
-    if scene.cue and not (game.over or ask or scene.flow.counting or scene.flow.clock or scene.flow.lesson is not None):
-        standing.cue(scene)
+            hosting.announce(scene)
+    if scene.cue and not (game.over or ask or hosting.busy(scene) or scene.flow.lesson is not None):
+        hosting.cue(scene)

@@ -5,11 +5,13 @@ from dataclasses import replace
 from engine.table import require
 from engine.team3 import moves
 from engine.team3.game import Ending, Game
-from grammars.commands import Intent
-from host.dialogue.naming import seat_of, team, team_of
-from host.dialogue.scene import Scene
-from host.dialogue.state import Query
-from host.dialogue.team3 import clock, standing
+from grammars.intents import Intent
+from host.dialogue.hosting import Scene
+from host.dialogue.naming import seat_of
+from host.dialogue.state import QuestionKind
+from host.games.team3 import clock, standing
+from host.games.team3.flow import flow_of, game_of, set_flow
+from host.games.team3.teams import team, team_of
 from host.storage import records
 
 
@@ -19,14 +21,14 @@ def timer(scene: Scene, hearing: bool) -> None:
 
 
 def time_up(scene: Scene) -> None:
-    assert scene.flow.clock
-    deadline = scene.flow.clock.deadline
-    _ended(scene, moves.end_round(moves.set_clock(scene.team3, 0), "time"))
-    scene.set_flow(timed_out_at=deadline)
+    running = flow_of(scene).clock
+    assert running
+    _ended(scene, moves.end_round(moves.set_clock(game_of(scene), 0), "time"))
+    set_flow(scene, timed_out_at=running.deadline)
 
 
 def finished(scene: Scene, intent: Intent) -> None:
-    game, timed_out_at = scene.team3, scene.flow.timed_out_at
+    game, timed_out_at = game_of(scene), flow_of(scene).timed_out_at
     if game.attempt is None:
         lost_on_time = bool(game.rounds) and game.rounds[-1].ending == "time"
         require(lost_on_time, "game_over" if game.over else "no_round")
@@ -38,7 +40,7 @@ def finished(scene: Scene, intent: Intent) -> None:
         _freeze(scene, intent)
     else:
         clock.note_time(scene, scene.began)
-        after = moves.finish(scene.team3, _team(scene, intent), intent.slots.get("side"))
+        after = moves.finish(game_of(scene), _team(scene, intent), intent.slots.get("side"))
         if after.attempt:
             scene.update(after)
             scene.say("team3.side_done", side=intent.slots["side"])
@@ -47,26 +49,26 @@ def finished(scene: Scene, intent: Intent) -> None:
 
 
 def drop_out(scene: Scene, intent: Intent) -> None:
-    game = scene.team3
+    game = game_of(scene)
     require(game.attempt, "game_over" if game.over else "no_round")
     if game.rules.race and "team" not in intent.slots:
         _freeze(scene, intent)
         return
     clock.note_time(scene, scene.began)
     ending: Ending = "foul" if intent.name == "foul" else "gave_up"
-    after = moves.drop_out(scene.team3, ending, _team(scene, intent))
+    after = moves.drop_out(game_of(scene), ending, _team(scene, intent))
     if after.attempt is None:
         _ended(scene, after)
         return
     scene.update(after)
     scene.say("team3.team_out", team=team(scene, _team(scene, intent)))
-    if not scene.flow.clock:
+    if not flow_of(scene).clock:
         clock.start(scene)
 
 
 def no_score(scene: Scene, intent: Intent, _: object = None) -> None:
     """A tie, or a blueprint that nobody wants. Called just after a point, a tie takes that point back."""
-    game = scene.team3
+    game = game_of(scene)
     require(game.rules.race, "no_skipping")
     if game.attempt is None and intent.slots.get("tie"):
         game = moves.take_back(game)
@@ -78,27 +80,27 @@ def no_score(scene: Scene, intent: Intent, _: object = None) -> None:
 
 
 def had_it(scene: Scene, intent: Intent) -> None:
-    if scene.team3.attempt:
+    if game_of(scene).attempt:
         finished(scene, intent)
     else:
-        _ended(scene, moves.had_it(scene.team3))
+        _ended(scene, moves.had_it(game_of(scene)))
 
 
 def fell(scene: Scene, _: Intent) -> None:
-    if scene.team3.attempt:
+    if game_of(scene).attempt:
         scene.say("team3.build_again")
     else:
-        require(not scene.team3.rounds or scene.team3.rounds[-1].team, "already_failure")
+        require(not game_of(scene).rounds or game_of(scene).rounds[-1].team, "already_failure")
         _take_back(scene)
 
 
 def lift_foul(scene: Scene, _: Intent) -> None:
-    require(scene.team3.rounds and scene.team3.rounds[-1].ending == "foul", "no_foul")
+    require(game_of(scene).rounds and game_of(scene).rounds[-1].ending == "foul", "no_foul")
     _take_back(scene)
 
 
 def _take_back(scene: Scene) -> None:
-    scene.update(moves.take_back(scene.team3))
+    scene.update(moves.take_back(game_of(scene)))
     scene.say("team3.taken_back")
     standing.offer_time_left(scene, _BUILD_ON)
 
@@ -108,7 +110,7 @@ def told_outcome(scene: Scene, intent: Intent) -> None:
 
 
 def set_lineup(scene: Scene, intent: Intent) -> None:
-    game = scene.team3
+    game = game_of(scene)
     require(game.rules.race, "not_a_race")
     groups: list[list[int]] = [[]]
     for who in intent.slots["lineup"]:
@@ -131,7 +133,7 @@ def set_lineup(scene: Scene, intent: Intent) -> None:
 
 
 def name_team(scene: Scene, intent: Intent) -> None:
-    game, table = scene.team3, scene.sitting.table
+    game, table = game_of(scene), scene.sitting.table
     require(game.rules.race, "not_a_race")
     number = team_of(scene, intent.slots["team"])
     titles = [*table.race_teams, *[""] * len(game.teams)][: len(game.teams)]
@@ -141,7 +143,7 @@ def name_team(scene: Scene, intent: Intent) -> None:
 
 
 def _team(scene: Scene, intent: Intent) -> int:
-    return team_of(scene, intent.slots["team"]) if scene.team3.rules.race else 1
+    return team_of(scene, intent.slots["team"]) if game_of(scene).rules.race else 1
 
 
 def _freeze(scene: Scene, intent: Intent) -> None:
@@ -155,9 +157,9 @@ def _team_given(scene: Scene, intent: Intent, claim: Intent) -> None:
 
 
 def _ended(scene: Scene, game: Game) -> None:
-    before = records.fastest_build(records.all_records(scene.state.memory, scene.sitting))
+    before = records.fastest_build(scene.records)
     scene.update(game)
-    scene.set_flow(clock=None, timed_out_at=None)
+    set_flow(scene, clock=None, timed_out_at=None)
     played = game.rounds[-1]
     scene.emit("round_over", success=played.team is not None, **({"team": played.team} if game.rules.race else {}))
     if played.ending != "time":
@@ -182,8 +184,10 @@ def _ended(scene: Scene, game: Game) -> None:
 
 
 def _not_building_on(scene: Scene, _: Intent, __: None) -> None:
-    _ended(scene, moves.end_round(scene.team3, "no_score" if scene.team3.rules.race else "wrong"))
+    _ended(scene, moves.end_round(game_of(scene), "no_score" if game_of(scene).rules.race else "wrong"))
 
 
-_WHICH_TEAM = Query("team", {"team": _team_given, "number": _team_given, "no_score": no_score}, "team")
-_BUILD_ON = Query("count_again", {**dict.fromkeys(("yes", "okay", "ready"), clock.start), "no": _not_building_on})
+_WHICH_TEAM = QuestionKind("team", {"team": _team_given, "number": _team_given, "no_score": no_score}, "team")
+_BUILD_ON: QuestionKind[Scene, None] = QuestionKind(
+    "count_again", {**dict.fromkeys(("yes", "okay", "ready"), clock.start), "no": _not_building_on}
+)

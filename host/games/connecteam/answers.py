@@ -6,25 +6,27 @@ from engine.connecteam import moves
 from engine.connecteam.game import Pile, Verdict
 from engine.connecteam.tally import helpers, tally
 from engine.table import require
-from grammars.commands import Intent
+from grammars.intents import Intent
 from grammars.lines import entry
 from grammars.words import fault, normalise, same_word
-from host.dialogue.connecteam import no_box, piles, standing, verdicts
-from host.dialogue.connecteam.verdicts import Call
+from host.dialogue import manners
+from host.dialogue.hosting import Scene
 from host.dialogue.naming import player
-from host.dialogue.scene import Scene
-from host.dialogue.state import Query
+from host.dialogue.state import QuestionKind
+from host.games.connecteam import no_box, piles, standing, verdicts
+from host.games.connecteam.flow import flow_of, game_of, set_flow
+from host.games.connecteam.verdicts import PendingVerdict
 from host.messages import Count, Foul, RefereeQuestion, Ruling
 from host.referee.typed import rule_on_words
 
 
 def speakers(scene: Scene) -> tuple[int, ...]:
-    game = scene.connecteam
+    game = game_of(scene)
     return (1,) if game.dealing == "partner" else (*game.pair, *filter(None, [game.helper]))
 
 
 def question(scene: Scene) -> RefereeQuestion:
-    game = scene.connecteam
+    game = game_of(scene)
     return RefereeQuestion(
         game.pile.cards if game.pile else (), len(speakers(scene)), game.rules.theme_bands is not None
     )
@@ -34,12 +36,12 @@ def count(scene: Scene) -> None:
     if scene.state.settings.one_at_a_time and len(seats := speakers(scene)) > 1:
         scene.say("connecteam.in_turn", players=[player(scene, seat) for seat in seats])
     scene.outputs.append(Count(tuple(entry("count.up"))))
-    scene.set_flow(counting=True)
+    set_flow(scene, counting=True)
     scene.cue = False
 
 
 def ready(scene: Scene, intent: Intent, _: None = None) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     require(not game.over, "game_over")
     if game.piles is None:
         piles.ask_pile_count(scene)
@@ -52,18 +54,13 @@ def ready(scene: Scene, intent: Intent, _: None = None) -> None:
         count(scene)
 
 
-def hold(scene: Scene, _: Intent) -> None:
-    scene.set_flow(held=True)
-    scene.say("connecteam.holding")
-
-
 def no(scene: Scene, intent: Intent) -> None:
     """ "No" or "wrong": to the read-back if there has just been one, or else to the last verdict."""
-    game = scene.connecteam
+    game = game_of(scene)
     if game.pile and game.pile.cards and not game.dealt:
         piles.misheard(scene)
     elif game.pile:
-        hold(scene, intent)
+        manners.hold(scene, intent)
     elif intent.name == "wrong":
         verdicts.ask_point(scene)
     else:
@@ -71,7 +68,7 @@ def no(scene: Scene, intent: Intent) -> None:
 
 
 def answered(scene: Scene, ruling: Ruling) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     require(not game.over, "game_over")
     if game.piles is None:
         piles.ask_pile_count(scene)
@@ -79,7 +76,7 @@ def answered(scene: Scene, ruling: Ruling) -> None:
     require(game.pile or not game.dealt, "no_dealt_pile")
     require(len(ruling.words) <= 3, "too_many_words")
     scene.update(moves.choose_pile(game, game.pile or Pile()))
-    scene.set_flow(counting=False, counted=True, held=True)
+    set_flow(scene, counting=False, counted=True, held=True)
     if ruling.doubt == "silence":
         scene.ask(_COUNT_AGAIN, "verdict.count_again")
     elif game.dealing == "partner":
@@ -87,12 +84,12 @@ def answered(scene: Scene, ruling: Ruling) -> None:
     elif ruling.verdict == "unsure":
         _ask_the_table(scene, ruling)
     else:
-        call = Call(ruling.verdict, ruling.words, agreed_word(ruling.words), ruling.unanimous, ruling.foul)
+        pending = PendingVerdict(ruling.verdict, ruling.words, agreed_word(ruling.words), ruling.unanimous, ruling.foul)
         if len(ruling.words) == 3 and not game.helper:
             require(helpers(game), "nobody_can_help")
-            scene.update(moves.offer_help(scene.connecteam, helpers(game)[0]))
-            call = replace(call, possible_helpers=helpers(game))
-        verdicts.give(scene, call)
+            scene.update(moves.offer_help(game_of(scene), helpers(game)[0]))
+            pending = replace(pending, possible_helpers=helpers(game))
+        verdicts.give(scene, pending)
 
 
 def agreed_word(words: tuple[str, ...]) -> str:
@@ -100,19 +97,20 @@ def agreed_word(words: tuple[str, ...]) -> str:
 
 
 def _against_host(scene: Scene, ruling: Ruling) -> None:
-    assert scene.connecteam.pile
-    own = scene.connecteam.pile.partner_word
+    pile = game_of(scene).pile
+    assert pile
+    own = pile.partner_word
     if not ruling.words:
         scene.ask(_SAME_WORD, "no_box.same_as_mine", about=Ruling("unsure"), word=own)
         return
     both = rule_on_words([ruling.words[0], own], replace(question(scene), players=2))
     # The host's own word is legal, so the same word cannot be a foul.
     verdict: Verdict = "match" if both.verdict in ("match", "foul") else "miss"
-    verdicts.give(scene, Call(verdict, (ruling.words[0], own), line=f"partner_{verdict}"))
+    verdicts.give(scene, PendingVerdict(verdict, (ruling.words[0], own), line=f"partner_{verdict}"))
 
 
 def _ask_the_table(scene: Scene, ruling: Ruling) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     if game.helper and "three_players" in tally(game).open:
         scene.ask(_HOW_MANY_AGREED, "verdict.how_many_agreed", about=ruling)
     else:
@@ -124,24 +122,24 @@ def _table_says(scene: Scene, intent: Intent, ruling: Ruling) -> None:
     agreed = intent.number if "value" in intent.slots else None
     require(agreed is None or agreed <= 3, "too_many_words")
     if (verdicts.verdict_in(intent) == "miss") if agreed is None else agreed < 2:
-        verdicts.give(scene, Call("miss"))
+        verdicts.give(scene, PendingVerdict("miss"))
         return
-    call = Call("match", unanimous=intent.slots.get("all", agreed == 3))
+    pending = PendingVerdict("match", unanimous=intent.slots.get("all", agreed == 3))
     if ruling.foul:
-        scene.ask(_WHICH_WORD, "verdict.which_word", about=call)
+        scene.ask(_WHICH_WORD, "verdict.which_word", about=pending)
     else:
-        verdicts.give(scene, call)
+        verdicts.give(scene, pending)
 
 
-def _word_given(scene: Scene, intent: Intent, call: Call) -> None:
+def _word_given(scene: Scene, intent: Intent, pending: PendingVerdict) -> None:
     word, asked = normalise(intent.slots["word"]), question(scene)
     if not 1 <= len(word.split()) <= 2:  # table talk, not the word
-        verdicts.give(scene, call)
+        verdicts.give(scene, pending)
         return
-    call = replace(call, words=(word, word), word=word)
+    pending = replace(pending, words=(word, word), word=word)
     if found := fault(word, asked.cards, names_allowed=asked.names_allowed, heard=True):
-        call = replace(call, verdict="foul", foul=Foul(found.reason, found.word, found.card))
-    verdicts.give(scene, call)
+        pending = replace(pending, verdict="foul", foul=Foul(found.reason, found.word, found.card))
+    verdicts.give(scene, pending)
 
 
 def _no_recount(scene: Scene, _: Intent, __: None) -> None:
@@ -149,33 +147,33 @@ def _no_recount(scene: Scene, _: Intent, __: None) -> None:
 
 
 def pass_turn(scene: Scene, intent: Intent) -> None:
-    require(scene.connecteam.pile or not scene.connecteam.dealt, "no_dealt_pile")
-    _score(scene, intent, Call("miss", line="passed"))
+    require(game_of(scene).pile or not game_of(scene).dealt, "no_dealt_pile")
+    _score(scene, intent, PendingVerdict("miss", line="passed"))
 
 
 def scored(scene: Scene, intent: Intent) -> None:
     """The table counted by itself. A size given in the same breath saves a question."""
-    game = scene.connecteam
+    game = game_of(scene)
     if game.dealt and not game.pile and not game.over:
         no_box.deal_next(scene)
     elif scene.queue and scene.queue[0].name == "size" and game.piles is not None:
         scene.update(moves.choose_pile(game, replace(game.pile or Pile(), size=scene.queue.popleft().slots["size"])))
-    _score(scene, intent, Call(verdicts.verdict_in(intent)))
+    _score(scene, intent, PendingVerdict(verdicts.verdict_in(intent)))
 
 
-def _score(scene: Scene, intent: Intent, call: Call) -> None:
-    if scene.connecteam.piles is None:
+def _score(scene: Scene, intent: Intent, pending: PendingVerdict) -> None:
+    if game_of(scene).piles is None:
         piles.ask_pile_count(scene, then=intent)
     else:
-        verdicts.give(scene, call)
+        verdicts.give(scene, pending)
 
 
 def told_outcome(scene: Scene, intent: Intent) -> None:
     """ "Match" or "that was a miss" is about the pile in hand if it can be, and otherwise mends the last turn."""
-    game, verdict = scene.connecteam, verdicts.verdict_in(intent)
+    game, verdict = game_of(scene), verdicts.verdict_in(intent)
     mends = bool(game.turns) and game.turns[-1].verdict != verdict
     if intent.name == "overrule":
-        new_turn = game.pile is not None and (scene.flow.counted or not mends)
+        new_turn = game.pile is not None and (flow_of(scene).counted or not mends)
     else:
         new_turn = game.pile is not None or (scene.sitting.score_only and not game.over)
     if new_turn or (not game.turns and standing.stage(scene) == "pile"):
@@ -186,7 +184,7 @@ def told_outcome(scene: Scene, intent: Intent) -> None:
 
 def size(scene: Scene, intent: Intent) -> None:
     """With no pile in hand, "three cards" is about the next pile, unless the last one is still owed a size."""
-    game = scene.connecteam
+    game = game_of(scene)
     last = game.turns[-1] if game.turns and not game.pile and not game.dealt else None
     unsized = last and last.pile.size is None and last.verdict == "match" and not scene.queue
     if last and (intent.slots.get("past") or game.over or unsized):
@@ -197,9 +195,11 @@ def size(scene: Scene, intent: Intent) -> None:
 
 _VERDICTS = ("yes", "no", "outcome", "overrule", "scored", "had_it", "pass", "all_three")
 _NEXT_TURN = ("cards", "ready", "next", "offer_help", "set_turn", "skip_player", "no_more_piles")
-_SAME_WORD = Query("same_word", dict.fromkeys(_VERDICTS, _table_says), blocks=_NEXT_TURN)
-_HOW_MANY_AGREED = Query(
+_SAME_WORD = QuestionKind("same_word", dict.fromkeys(_VERDICTS, _table_says), blocks=_NEXT_TURN)
+_HOW_MANY_AGREED = QuestionKind(
     "how_many_agreed", dict.fromkeys((*_VERDICTS, "number"), _table_says), "number", blocks=_NEXT_TURN
 )
-_WHICH_WORD = Query("word", {"word": _word_given}, "word", passed=verdicts.give, lapses=True)
-_COUNT_AGAIN = Query("count_again", {"yes": ready, "okay": ready, "ready": ready, "no": _no_recount})
+_WHICH_WORD = QuestionKind("word", {"word": _word_given}, "word", passed=verdicts.give, lapses=True)
+_COUNT_AGAIN: QuestionKind[Scene, None] = QuestionKind(
+    "count_again", {"yes": ready, "okay": ready, "ready": ready, "no": _no_recount}
+)

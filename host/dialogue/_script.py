@@ -3,21 +3,22 @@
 import random
 from collections import deque
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
-from engine.connecteam.game import Game as ConnecTeam
 from engine.table import IllegalMove
-from engine.team3.game import Game as Team3
-from grammars.commands import Intent
-from grammars.grammar import ENGLISH
+from grammars.grammar import Language
+from grammars.intents import Intent
 from grammars.lines import as_sentences, line, shortens
-from host.dialogue.state import Ask, Flow, Query, State
+from host.dialogue.state import SharedFlow, State
 from host.messages import Event, Output, Play, Say, Sound
 from host.storage.saved import Game, Sitting, Table
 
+G = TypeVar("G")
 
-class Scene:
-    def __init__(self, state: State, now: float) -> None:
+
+class Script:
+    def __init__(self, state: State, now: float, language: Language) -> None:
+        self.language = language
         self.state = state
         self.now = now
         self.began = now  # when the utterance in hand did
@@ -32,11 +33,15 @@ class Scene:
         self.state = replace(self.state, **changes)
 
     @property
-    def flow(self) -> Flow:
+    def flow(self) -> SharedFlow:
         return self.state.flow
 
     def set_flow(self, **changes: Any) -> None:
         self.set(flow=replace(self.flow, **changes))
+
+    def set_own(self, own: object) -> None:
+        """Keep a game's own passing state, which `flow.of(its type)` gives back."""
+        self.set_flow(own=(own, *(other for other in self.flow.own if type(other) is not type(own))))
 
     def set_settings(self, **changes: Any) -> None:
         self.set(settings=replace(self.state.settings, **changes))
@@ -54,27 +59,13 @@ class Scene:
     def game(self) -> Game | None:
         return self.state.sitting.game if self.state.sitting else None
 
-    @property
-    def connecteam(self) -> ConnecTeam:
-        assert isinstance(self.game, ConnecTeam)
-        return self.game
-
-    @property
-    def team3(self) -> Team3:
-        assert isinstance(self.game, Team3)
+    def game_as(self, kind: type[G]) -> G:
+        assert isinstance(self.game, kind)
         return self.game
 
     @property
     def playing(self) -> bool:
         return self.game is not None and not self.game.over
-
-    @property
-    def fresh(self) -> bool:
-        """A game is on, but nothing has been played."""
-        game = self.game
-        if isinstance(game, ConnecTeam):
-            return not (game.over or game.turns or game.placed)
-        return game is not None and not (game.over or game.rounds or game.attempt)
 
     def update(self, game: Game) -> None:
         """Make a move. What was undone before it can no longer be redone."""
@@ -96,7 +87,11 @@ class Scene:
 
     def has_heard(self, key: str) -> bool:
         """Whether the line's short form will do."""
-        return not shortens(key) or key in self.state.memory.explained or self.state.settings.explanations == "brief"
+        return (
+            not shortens(key, self.language)
+            or key in self.state.memory.explained
+            or self.state.settings.explanations == "brief"
+        )
 
     def preview(self, key: str, /, **fields: object) -> str:
         """The line as it would be said next."""
@@ -104,7 +99,7 @@ class Scene:
         return as_sentences(
             line(
                 key,
-                language=ENGLISH,
+                language=self.language,
                 turn=turn,
                 heard=self.has_heard(key),
                 wake=self.state.settings.wake_word,
@@ -121,10 +116,6 @@ class Scene:
         self.passing = True
         self.say(key, **fields)
 
-    def ask(self, query: Query, key: str, /, about: object = None, **fields: object) -> None:
-        """Open a question. It is put at the end of the step, unless the same sentence has moved past it."""
-        self.set(ask=Ask(query, self._use(key, fields), about))
-
     def play(self, sound: Sound, *, urgent: bool = False) -> None:
         self.outputs.append(Play(sound, urgent))
 
@@ -134,6 +125,6 @@ class Scene:
     def _use(self, key: str, fields: dict[str, object]) -> str:
         text = self.preview(key, **fields)
         self.set(times_said={**self.state.times_said, key: self.state.times_said.get(key, 0) + 1})
-        if shortens(key) and key not in self.state.memory.explained:
+        if shortens(key, self.language) and key not in self.state.memory.explained:
             self.remember(explained=(*self.state.memory.explained, key))
         return text

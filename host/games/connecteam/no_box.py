@@ -6,11 +6,12 @@ from engine.connecteam import moves
 from engine.connecteam.game import Cards, Dealing, Game, Pile
 from engine.connecteam.variants import MOST_PILES
 from engine.table import IllegalMove, require
-from grammars.commands import Intent
 from grammars.deck import deal, obvious_answers, suggest
-from host.dialogue.connecteam import piles
-from host.dialogue.scene import Scene
-from host.dialogue.state import Query
+from grammars.intents import Intent
+from host.dialogue.hosting import Scene
+from host.dialogue.state import QuestionKind
+from host.games.connecteam import piles
+from host.games.connecteam.flow import game_of
 
 # Either deal has the piles that any Mission and objective needs, with some to spare.
 EASY_SIZES = (2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4)
@@ -43,7 +44,7 @@ def _dealt(scene: Scene, sizes: list[int], hard: bool, number: int) -> tuple[Car
 
 
 def deal_next(scene: Scene) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     require(not game.over, "game_over")
     if game.pile:
         scene.say("no_box.still_open")
@@ -63,7 +64,7 @@ def _own_word(scene: Scene, cards: Cards) -> str:
 
 
 def say_suggestion(scene: Scene, _: Intent) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     require(game.turns and not game.pile, "no_hints")
     pile = game.turns[-1].pile
     word = pile.partner_word or (suggest(pile.cards) if pile.cards else None)
@@ -84,7 +85,7 @@ def _with_offer(scene: Scene, game: Game, number: int) -> Game:
 
 
 def place(scene: Scene, intent: Intent) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     card = _among(intent.slots["card"], game.offer)
     require(card, "not_on_offer")
     if intent.slots.keys() == {"card"} and game.drafted:
@@ -107,10 +108,10 @@ def _among(said: str, cards: Cards) -> str:
 
 
 def _place(scene: Scene, card: str, target: int | str | None) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     if isinstance(target, str):
         known = _among(target, tuple(placement.card for placement in game.placed))
-        known = known or _among(target.split(" and ")[0], tuple(placement.card for placement in game.placed))
+        known = known or _among(target.split(piles.JOINER)[0], tuple(placement.card for placement in game.placed))
         index = next((at for at, cards in enumerate(game.drafted) if known in cards), -1)
     else:
         index = len(game.drafted) if target is None else target - 1
@@ -125,7 +126,7 @@ def _place(scene: Scene, card: str, target: int | str | None) -> None:
 
 def deal_rest(scene: Scene, _: Intent) -> None:
     """The host makes up the twelve piles, with enough of each size for any Mission."""
-    game = scene.connecteam
+    game = game_of(scene)
     require(game.dealing == "draft" and game.piles is None, "not_drafting")
     sizes = list(HARD_SIZES if game.hard else EASY_SIZES)
     for cards in game.drafted:
@@ -144,7 +145,7 @@ def _end_draft(scene: Scene, game: Game, more: list[int]) -> None:
 
 
 def list_piles(scene: Scene, _: Intent) -> None:
-    game = scene.connecteam
+    game = game_of(scene)
     require(game.dealing == "draft" and game.piles is None, "not_drafting")
     if not game.drafted:
         scene.say("no_box.empty_table")
@@ -153,4 +154,4 @@ def list_piles(scene: Scene, _: Intent) -> None:
     scene.cue = True
 
 
-_WHERE = Query("draft", {"place": _where_given}, "place")
+_WHERE = QuestionKind("draft", {"place": _where_given}, "place")

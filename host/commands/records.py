@@ -1,0 +1,43 @@
+"""`tablehost records`: list them, or erase them."""
+
+from pathlib import Path
+
+from grammars.lines import title
+from host.dialogue.hosting import Games, language_of
+from host.games import GAMES
+from host.storage.journal import Journal
+from host.storage.records import all_records, best_pair, best_score, fastest_build
+from host.storage.saved import Memory, Table
+
+
+def describe_records(state_dir: Path, games: Games = GAMES) -> list[str]:
+    records = all_records(*Journal(state_dir, games).peek(), games)
+    if not records:
+        return ["No records yet."]
+    lines = [f"Games played: {len(records)}"]
+    for variant in dict.fromkeys(record.variant for record in records):
+        own = [record for record in records if record.variant == variant]
+        name = title(variant, language_of(games))
+        if best := best_score(own):
+            lines.append(f"Best score, {name}: {best.score}{_by(best.table)}")
+        for stars in sorted({record.stars or 0 for record in own}):
+            if fastest := fastest_build(record for record in own if (record.stars or 0) == stars):
+                level = f", {stars}-star" if stars else ""
+                lines.append(f"Fastest build, {name}{level}: {fastest.fastest_build:.0f} s{_by(fastest.table)}")
+    if pair := best_pair(records):
+        lines.append(f"Closest pair: {' and '.join(pair.names)}, {pair.matches} of {pair.turns} matched")
+    return lines + [text for game in games for text in game.record_lines(records)]
+
+
+def erase_records(state_dir: Path, games: Games = GAMES) -> int:
+    """Forget every earlier game and name, and say how many games that was. An unfinished game stays."""
+    journal = Journal(state_dir, games)
+    memory, sitting = journal.peek()
+    unfinished = sitting if sitting and not sitting.game.over else None
+    journal.erase(game_too=unfinished is None)
+    return len(all_records(memory, sitting, games)) - len(all_records(Memory(), unfinished, games))
+
+
+def _by(table: Table) -> str:
+    who = table.team or ", ".join(filter(None, table.names))
+    return f" ({who})" if who else ""

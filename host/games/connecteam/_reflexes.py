@@ -1,0 +1,98 @@
+"""Around the count: what stops it, what starts it by itself, and what the ears should expect."""
+
+from dataclasses import replace
+
+from grammars.lines import entry
+from grammars.words import normalise
+from host.dialogue import dispatch, moments, teaching
+from host.dialogue.hosting import Reflexes, Scene
+from host.games.connecteam import answers, lesson, piles, standing
+from host.games.connecteam.flow import flow_of, game_of, set_flow
+from host.messages import Listen, Ruling, TimerFired
+
+_READING_A_PILE = ("pile", "mend")
+
+
+class ConnecTeamReflexes(Reflexes):
+    def busy(self, scene: Scene) -> bool:
+        return flow_of(scene).counting
+
+    def awaits_words(self, scene: Scene) -> bool:
+        return flow_of(scene).counting
+
+    def stop_awaiting_words(self, scene: Scene) -> None:
+        set_flow(scene, counting=False)
+
+    def answered(self, scene: Scene, ruling: Ruling) -> None:
+        (lesson.practised if teaching.practising(scene) else answers.answered)(scene, ruling)
+
+    def listen(self, scene: Scene, usual: Listen) -> Listen:
+        game = game_of(scene)
+        if usual.moment == "practice":
+            return replace(usual, question=lesson.practice_question(), seats=game.pair)
+        if game.offer:
+            in_view = (*game.offer, *(cards[0] for cards in game.drafted))
+        else:
+            in_view = game.pile.cards if game.pile else ()
+        speakers = {"ready": answers.speakers(scene), "pile": game.pair[:1], "draft": (game.drafter,)}
+        seats = speakers.get(usual.moment, ())
+        return replace(usual, hints=(*usual.hints, *in_view), question=answers.question(scene), seats=seats)
+
+    def upcoming(self, scene: Scene) -> list[str]:
+        return [*entry("count.up"), *map(scene.preview, entry("upcoming.connecteam"))]
+
+    def before_intents(self, scene: Scene) -> None:
+        if flow_of(scene).counting:
+            set_flow(scene, counting=False, held=True)
+
+    def after_intents(self, scene: Scene, was_busy: bool) -> None:
+        stopped = was_busy and not (flow_of(scene).counting or scene.flow.on_break)
+        if stopped and moments.moment(scene) in ("ready", "practice"):
+            scene.say("connecteam.say_ready")
+
+    def unsure(self, scene: Scene, woke: bool) -> bool:
+        if moments.moment(scene) not in _READING_A_PILE:
+            return False
+        if woke and flow_of(scene).mishearings + 1 >= piles.MOST_MISHEARINGS:
+            piles.misheard(scene)
+            return True
+        set_flow(scene, mishearings=flow_of(scene).mishearings + 1)
+        return False
+
+    def not_understood(self, scene: Scene, text: str) -> bool:
+        words, moment = normalise(text).split(), moments.moment(scene)
+        partnered = moment == "ready" and game_of(scene).dealing == "partner"
+        if len(words) == 1 and (flow_of(scene).counting or partnered):
+            dispatch.answered(scene, Ruling("unsure", tuple(words), doubt="lone"))
+            return True
+        if moment in _READING_A_PILE and len(words) <= 2:
+            scene.aside("refusal.pile_too_small")
+            return True
+        return False
+
+    def remark(self, scene: Scene) -> None:
+        standing.warn_if_lost(scene)
+
+    def hold(self, scene: Scene) -> None:
+        set_flow(scene, held=True)
+
+    def after_undo(self, scene: Scene) -> None:
+        set_flow(scene, counted=False, mishearings=0)
+
+    def next_timer(self, scene: Scene) -> tuple[float, str] | None:
+        """The timed count."""
+        state, flow = scene.state, flow_of(scene)
+        if state.quiet_since is None or not state.settings.thinking_seconds:
+            return None
+        if flow.counting or flow.held or state.flow.on_break or moments.moment(scene) != "ready":
+            return None
+        return state.quiet_since + state.settings.thinking_seconds, "count"
+
+    def timer_fired(self, scene: Scene, fired: TimerFired) -> None:
+        answers.count(scene)
+
+    def sound_lost(self, scene: Scene) -> None:
+        set_flow(scene, counting=False, held=True)
+
+    def sound_back(self, scene: Scene) -> None:
+        scene.cue = moments.moment(scene) != "phase_one"

@@ -1,0 +1,108 @@
+"""Connec'Team, as the dialogue sees it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from engine.connecteam import moves
+from engine.connecteam.game import Game
+from engine.connecteam.tally import result, tally
+from engine.connecteam.variants import HAND_SIZES, MISSION_NAMES, VARIANTS
+from grammars.lines import line
+from host.dialogue.hosting import Hosting, Scene
+from host.dialogue.naming import player
+from host.games.connecteam import _routes, campaign, lesson, standing
+from host.games.connecteam._reflexes import ConnecTeamReflexes
+from host.games.connecteam._setup import ConnecTeamSetup
+from host.games.connecteam.flow import game_of, set_flow
+from host.storage.saved import PairRecord, Record, Sitting
+
+
+class ConnecTeam(ConnecTeamSetup, ConnecTeamReflexes, Hosting[Game]):
+    name = "connecteam"
+    saved = Game
+    routes = _routes.IN_PLAY
+    moment_routes = _routes.BY_MOMENT
+    any_time = _routes.ANY_TIME
+
+    moment = staticmethod(standing.stage)
+    opening = staticmethod(standing.opening)
+    cue = staticmethod(standing.cue)
+    say_score = staticmethod(standing.say_score)
+    outcome = staticmethod(standing.outcome)
+    announce = staticmethod(standing.announce)
+    undo = staticmethod(moves.undo)
+    set_present = staticmethod(moves.set_present)
+    give_turn = staticmethod(moves.give_turn)
+    lesson_fields = staticmethod(lesson.fields)
+    lesson = staticmethod(lesson.steps)
+    record_lines = staticmethod(campaign.record_lines)
+
+    def untouched(self, game: Game) -> bool:
+        return not (game.turns or game.placed)
+
+    def difference(self, scene: Scene, more: Game, less: Game) -> str:
+        if len(more.turns) > len(less.turns):
+            turn = more.turns[-1]
+            on = line("undone.on", cards=turn.pile.cards) if turn.pile.cards else ""
+            helped = line("undone.helped", player=player(scene, turn.helper)) if turn.helper else ""
+            return line("undone.turn", verdict=line(f"undone.{turn.verdict}"), on=on, helped=helped)
+        if more.pile or more.helper:
+            return line("undone.pile" if more.pile else "undone.help")
+        if more.talked_at != less.talked_at:
+            return line("undone.owning_up")
+        return line("undone.card", card=more.placed[-1].card) if more.placed else line("undone.pile_count")
+
+    def away(self, game: Game) -> tuple[int, ...]:
+        return game.away
+
+    def say_who_plays(self, scene: Scene, after: Literal["undo", "break", "reseating"]) -> None:
+        """With no pile in hand, the cue names the pair."""
+        game = game_of(scene)
+        if after == "break":
+            set_flow(scene, held=False)
+            if game.pile:
+                scene.say("connecteam.turn", players=player(scene, *game.pair, *filter(None, [game.helper])))
+        elif after == "reseating" and (game.pile or game.piles is None):
+            scene.say("connecteam.turn", players=player(scene, *game.pair))
+        else:
+            scene.cue = True
+
+    def spokesperson(self, game: Game) -> int:
+        return game.pair[0]
+
+    def lesson_cut_short(self, scene: Scene) -> None:
+        """The table has laid its cards out, so it needs only the objectives that were drawn for it."""
+        set_flow(scene, briefed=not scene.fresh)
+
+    def rule_fields(self, scene: Scene, number: int | None) -> Mapping[str, object]:
+        game = scene.game if isinstance(scene.game, Game) else None
+        players = number if number in HAND_SIZES else game.players if game else None
+        mission = MISSION_NAMES.get(number or 0) or (game.variant if game else "")
+        return {"hands": standing.hands(players) if players else line("rules.hands"), "mission": _mission(mission)}
+
+    def record(self, sitting: Sitting) -> Record | None:
+        game, number, table = sitting.game, sitting.number, sitting.table
+        assert isinstance(game, Game)
+        if not game.turns:
+            return None
+        pairs = _pairs(game, table.names) if game.dealing != "partner" else ()
+        if not game.over:
+            return Record(number, game.variant, table, pairs=pairs)
+        return Record(number, game.variant, table, tally(game).score, result(game), pairs)
+
+
+def _mission(variant: str) -> str:
+    bands = VARIANTS[variant].bands if variant else None
+    if bands is None:
+        return line("rules.missions")
+    rule = line(f"variant.{variant}", heard=False)
+    return line("rules.mission", rule=rule, excellent=bands.excellent, symbiosis=bands.symbiosis)
+
+
+def _pairs(game: Game, names: Sequence[str]) -> tuple[PairRecord, ...]:
+    verdicts: dict[tuple[str, str], list[bool]] = {}
+    for turn in game.turns:
+        called = (names[seat - 1] or line("player.one", seat=seat) for seat in sorted(turn.pair))
+        first, second = sorted(called) if all(names[seat - 1] for seat in turn.pair) else called
+        verdicts.setdefault((first, second), []).append(turn.verdict == "match")
+    return tuple(PairRecord(pair, sum(matched), len(matched)) for pair, matched in verdicts.items())

@@ -1,0 +1,58 @@
+"""Setting up TEAM3: the stars, and the teams of a race."""
+
+from dataclasses import replace
+
+from engine.table import require
+from engine.team3 import moves
+from engine.team3.game import Game
+from engine.team3.variants import MOST_TEAMS, VARIANTS
+from grammars.intents import Intent, Slots
+from host.dialogue import starting
+from host.dialogue.hosting import Scene, Setup
+from host.dialogue.state import GamePlan, QuestionKind
+
+
+class Team3Setup(Setup[Game]):
+    variants = tuple(VARIANTS)
+    restarting = ("teams",)
+    refusable = ("stars", "teams")
+
+    def replanned(self, game: Game, changes: GamePlan) -> GamePlan:
+        details: Slots = {"stars": game.stars, "separate": game.separate_blueprints}
+        if game.rules.race:
+            details["teams"] = len(game.teams)
+        return GamePlan(game.variant, details=details)
+
+    def implied(self, plan: GamePlan) -> GamePlan:
+        many = len(plan.names or ()) >= VARIANTS["race"].least_players
+        is_race = "teams" in plan.details or (plan.details.get("boxes") == 2 and many)
+        return replace(plan, game="race") if is_race and plan.game in (None, "team3") else plan
+
+    def seats(self, variant: str) -> range:
+        return range(VARIANTS[variant].least_players, VARIANTS[variant].most_players + 1)
+
+    def new_game(self, scene: Scene, plan: GamePlan, variant: str, players: int) -> Game:
+        rules, teams, boxes = VARIANTS[variant], plan.details.get("teams"), plan.details.get("boxes")
+        stars = plan.details.get("stars", 1) if rules.has_stars else 1
+        if rules.race and teams is None and boxes == 2 and stars == 1:  # so that everybody builds
+            teams = min(MOST_TEAMS, players // len(rules.roles))
+        game = moves.new_game(variant, players, stars, teams)
+        require(boxes != 1 or not game.needs_both_boxes, "needs_both_boxes")
+        return replace(game, separate_blueprints=plan.details.get("separate", False))
+
+    def ask_missing(self, scene: Scene, plan: GamePlan) -> bool:
+        missing = plan.game == "team3" and "stars" not in plan.details and not plan.teach
+        if missing:
+            scene.ask(_HOW_MANY_STARS, "starting.how_many_stars")
+        return missing
+
+
+def _stars_given(scene: Scene, intent: Intent, _: None) -> None:
+    starting.amend(scene, {"stars": intent.number})
+
+
+def _one_star(scene: Scene, _: None) -> None:
+    starting.amend(scene, {"stars": 1})
+
+
+_HOW_MANY_STARS = QuestionKind("stars", {"number": _stars_given}, "number", _one_star, planning=True)

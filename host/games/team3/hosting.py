@@ -1,0 +1,69 @@
+"""TEAM3, as the dialogue sees it."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from engine.team3 import moves
+from engine.team3.game import Game
+from grammars.lines import duration, entry, line
+from host.dialogue.hosting import Hosting, Scene
+from host.games.team3 import _routes, standing
+from host.games.team3._reflexes import Team3Reflexes
+from host.games.team3._setup import Team3Setup
+from host.games.team3.flow import game_of
+from host.storage.saved import Record, Sitting
+
+
+class Team3(Team3Setup, Team3Reflexes, Hosting[Game]):
+    name = "team3"
+    saved = Game
+    routes = _routes.IN_PLAY
+
+    moment = staticmethod(standing.stage)
+    opening = staticmethod(standing.opening)
+    cue = staticmethod(standing.cue)
+    say_score = staticmethod(standing.say_score)
+    outcome = staticmethod(standing.outcome)
+    announce = staticmethod(standing.announce)
+    undo = staticmethod(moves.undo)
+    set_present = staticmethod(moves.set_present)
+    give_turn = staticmethod(moves.give_turn)
+
+    def untouched(self, game: Game) -> bool:
+        return not (game.rounds or game.attempt)
+
+    def difference(self, scene: Scene, more: Game, less: Game) -> str:
+        ending = "attempt" if more.attempt else "success" if more.rounds[-1].team else "failure"
+        return line(f"undone.{ending}", round=len(more.rounds))
+
+    def away(self, game: Game) -> tuple[int, ...]:
+        return game.away
+
+    def say_who_plays(self, scene: Scene, after: Literal["undo", "break", "reseating"]) -> None:
+        if after != "undo" or game_of(scene).attempt is None:
+            standing.call_roles(scene)
+
+    def lesson(self, scene: Scene) -> list[str]:
+        return list(entry("lesson.steps.race" if game_of(scene).rules.race else "lesson.steps.team3"))
+
+    def lesson_fields(self, scene: Scene) -> Mapping[str, object]:
+        stars = line("team3.stars", stars=game_of(scene).stars)
+        return {"length": duration(scene.state.settings.round_seconds), "stars": stars}
+
+    def rule_fields(self, scene: Scene, number: int | None) -> Mapping[str, object]:
+        return {"target": standing.target(scene.game) if isinstance(scene.game, Game) else line("rules.target")}
+
+    def record(self, sitting: Sitting) -> Record | None:
+        game = sitting.game
+        assert isinstance(game, Game)
+        if not game.rounds:
+            return None
+        times = [played.build_time for played in game.rounds if played.build_time and not game.rules.race]
+        return Record(
+            sitting.number,
+            game.variant,
+            sitting.table,
+            result=None if game.rules.race or not game.over else "won" if game.winner else "lost",
+            fastest_build=min(times, default=None),
+            stars=game.stars if game.rules.has_stars else None,
+        )

@@ -1,0 +1,1 @@
+"""A third game, which the product knows nothing of."""
