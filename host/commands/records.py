@@ -30,7 +30,7 @@ def describe_records(state_dir: Path, games: Games = GAMES) -> list[str]:
 
 
 def erase_records(state_dir: Path, games: Games = GAMES) -> int:
-    """Forget every earlier game and name, and say how many games that was. An unfinished game stays."""
+    """Forget every earlier game, name and card, and say how many games that was. An unfinished game stays."""
     journal = Journal(state_dir, games)
     memory, sitting = journal.peek()
     unfinished = sitting if sitting and not sitting.game.over else None

@@ -19,6 +19,8 @@ from host.messages import Listen, Ruling, TimerFired
 from host.storage.records import all_records
 from host.storage.saved import Game, Record, Sitting
 
+MOST_KNOWN_CARDS = 500  # room for a whole box, while a card that was misheard once drops out in time
+
 G = TypeVar("G", bound=Game)
 About = TypeVar("About")
 Names = tuple[str, ...]  # one a seat
@@ -55,6 +57,12 @@ class Scene(Script):
     @property
     def records(self) -> tuple[Record, ...]:
         return all_records(self.state.memory, self.state.sitting, self.games)
+
+    @property
+    def known_cards(self) -> tuple[str, ...]:
+        """Those of the game in hand are worked out afresh, so an undo forgets its pile."""
+        shown = (*self.state.memory.known_cards, *(self.hosting.cards_shown(self.game) if self.game else ()))
+        return tuple(dict.fromkeys(reversed(shown)))[:MOST_KNOWN_CARDS][::-1]
 
     @overload
     def ask(self, kind: "QuestionKind[Scene, None]", key: str, /, **fields: object) -> None: ...
@@ -283,6 +291,10 @@ class Hosting(Setup[G], Reflexes):
         """What is kept of the game as it stands, if anything."""
         assert isinstance(sitting.game, self.saved)
         return None if self.untouched(sitting.game) else Record(sitting.number, sitting.game.variant, sitting.table)
+
+    def cards_shown(self, game: G) -> Sequence[str]:
+        """Cards of the table's own box that play has confirmed, for the ears to expect from now on."""
+        return ()
 
     def record_lines(self, records: Sequence[Record]) -> list[str]:
         """Its own lines in `tablehost records`."""

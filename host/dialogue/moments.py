@@ -51,6 +51,7 @@ def listen(scene: Scene) -> Listen:
         wake_word_needed=not bare,
         free_speech=bare and row(scene).free_speech,
         hints=players,
+        known_cards=scene.known_cards,
         names=players,
         language=scene.language,
     )

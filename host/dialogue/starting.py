@@ -112,7 +112,7 @@ def _begin(scene: Scene, plan: GamePlan, game: Game, names: tuple[str, ...]) -> 
     game = hosting.prepared(scene, plan, game)
     host_plays = hosting.host_plays(game)
     table = Table(names, planning.team_name(scene, plan, names), before.table.race_teams if before else ())
-    scene.remember(records=scene.records)
+    scene.remember(records=scene.records, known_cards=scene.known_cards)
     if not host_plays:
         scene.remember(table=table)
     score_only = scene.state.score_only and not host_plays

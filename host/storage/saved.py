@@ -71,6 +71,7 @@ class Memory:
     explained: tuple[str, ...] = ()  # lines that have been heard in full
     dealt: tuple[tuple[str, ...], ...] = ()  # recent piles, not to be dealt again
     records: tuple[Record, ...] = ()  # of the games before the one in hand
+    known_cards: tuple[str, ...] = ()  # that the table's own box showed in those games, the latest last
 
 
 class GameFormat(Protocol):

@@ -80,6 +80,9 @@ class ConnecTeam(ConnecTeamSetup, ConnecTeamReflexes, Hosting[Game]):
         mission = MISSION_NAMES.get(number or 0) or (game.variant if game else "")
         return {"hands": standing.hands(players) if players else line("rules.hands"), "mission": _mission(mission)}
 
+    def cards_shown(self, game: Game) -> Sequence[str]:
+        return [card for turn in game.turns for card in turn.pile.cards] if game.dealing == "box" else ()
+
     def record(self, sitting: Sitting) -> Record | None:
         game, number, table = sitting.game, sitting.number, sitting.table
         assert isinstance(game, Game)
