@@ -10,10 +10,12 @@ from typing import Any, Literal
 from grammars.data import load
 from grammars.templates import Node, Parser
 
+_GAMES = Path(__file__).parent / "english" / "games"
+
 
 @dataclass(frozen=True)
 class Command:
-    """One table of a commands file; commands-table.toml explains the fields."""
+    """One intent; commands-table.toml explains the fields."""
 
     name: str
     section: str
@@ -34,7 +36,7 @@ class Command:
 
 @dataclass(frozen=True)
 class Moment:
-    """One table of moments.toml, which explains the fields."""
+    """One moment's row; moments.toml explains the fields."""
 
     expected: tuple[str, ...]
     bare: tuple[str, ...] = ()
@@ -62,18 +64,15 @@ class Grammar:
 
 
 class Language:
-    """The shipped data files, and what further games add to them.
+    """The shared data files, each shipped game's file, and those of any `added` games.
 
-    An added file has a table for each part that it adds to: `commands`, `moments`, `parts`, `lines` or `rules`.
+    A game's file has a table for each part that it adds to: `commands`, `moments`, `parts`, `lines` or `rules`.
     """
 
     def __init__(self, added: tuple[Path, ...] = ()) -> None:
         self._data = {name: load(name) for name in ("parts", "lines", "rules")}
-        self._data |= {
-            "commands": load("commands-table") | load("commands-games"),
-            "moments": load("moments")["moments"],
-        }
-        for path in added:
+        self._data |= {"commands": load("commands-table"), "moments": load("moments")["moments"]}
+        for path in (*sorted(_GAMES.glob("*.toml")), *added):
             for name, tables in tomllib.loads(path.read_text(encoding="utf-8")).items():
                 if name not in self._data:
                     raise ValueError(f"{path}: there is no part [{name}]. The parts are: {', '.join(self._data)}")

@@ -214,7 +214,7 @@ class Hosting(Setup[G], Reflexes):
 
     name: str  # of its rules in rules.toml, and its lines in `lesson`
     saved: type[G]
-    phrases: Path | None = None  # a file that adds to the language; see `grammars.grammar.Language`
+    phrases: Path | None = None  # its language file, unless that ships in grammars/english/games
     routes: Routes = _NONE  # while it is the game in hand
     moment_routes: Mapping[str, Routes] = _NONE  # tables that a moment's row can name
     any_time: Routes = _NONE  # whichever game is in hand, or none

@@ -1,4 +1,4 @@
-"""Which moment it is, and what its row in moments.toml says: whom to listen to, and what to do in a silence."""
+"""Which moment it is, and what its row in the language says: whom to listen to, and what to do in a silence."""
 
 import math
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from grammars.commands import MOMENTS, Intent, left_over, phrases, understand
 from grammars.data import load
-from grammars.grammar import COMMANDS, grammar, parser
+from grammars.grammar import COMMANDS, ENGLISH, grammar, parser
 from grammars.guide import as_markdown
 from grammars.intents import Slots
 from grammars.questions import best_topic
@@ -43,7 +43,7 @@ def test_sentences_give_their_intent(name):
 
 def test_every_slot_is_declared_and_holds_its_type():
     templates = [text for command in COMMANDS.values() for text in (*command.phrases, *command.cues)]
-    named = set(re.findall(r"\{\+?(\w+)[:=]", " ".join([*templates, *load("parts")["rules"].values()])))
+    named = set(re.findall(r"\{\+?(\w+)[:=]", " ".join([*templates, *ENGLISH.part("parts")["rules"].values()])))
     types = get_type_hints(Slots)
     assert types.keys() - named == {"topics", "number", "phrase", "intents"}, "guessing.py fills these"
     assert named <= types.keys()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from grammars.data import load
-from grammars.grammar import COMMANDS, MOMENTS
+from grammars.grammar import COMMANDS, ENGLISH, MOMENTS
 from grammars.lines import duration, entry, fill
 from host.dialogue import routes
 from host.games import GAMES
@@ -19,7 +19,7 @@ SOURCE = "".join(
 
 
 def test_every_line_that_the_dialogue_names_exists():
-    keys = set(re.findall(rf'"((?:{"|".join(load("lines"))})\.[a-z_0-9.]+)"', SOURCE))
+    keys = set(re.findall(rf'"((?:{"|".join(ENGLISH.part("lines"))})\.[a-z_0-9.]+)"', SOURCE))
     assert len(keys) > 100 and all(entry(key) is not None for key in keys)
 
 
