@@ -33,6 +33,7 @@ class Ruling:
     unanimous: bool | None = None  # whether all of three voices agreed; None where that is not known
     doubt: Literal["silence", "lone", "words"] | None = None  # why the verdict is "unsure"
     foul: Foul | None = None  # with "unsure": the foul that it would be, if a likely hearing is right
+    by_reaction: bool = False  # the referee was unsure, and the table's own cry settled it
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ class Heard:
 @dataclass(frozen=True)
 class Answered:
     ruling: Ruling
+    own_count: bool = False  # the players counted for themselves
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,7 @@ class Listen:
     wake_word_needed: bool = False  # true once the time for a bare reply has run out
     free_speech: bool = False  # cards, names or a word may come without the wake word
     hints: tuple[str, ...] = ()  # names and cards that are likely to be said
-    question: RefereeQuestion | None = None  # with "answer"
+    question: RefereeQuestion | None = None  # with "answer"; at other times it lets the players count for themselves
     seats: tuple[int, ...] = ()  # who is expected to speak, from 1
     known_cards: tuple[str, ...] = ()  # those that this table's box has shown, the latest last
     names: tuple[str, ...] | None = None  # the hints that are players or teams; None means all of them
