@@ -1,5 +1,6 @@
 """What a table is likely to answer to a pile of cards."""
 
+import gzip
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -15,6 +16,7 @@ SHARE_ON_CARDS = 0.03
 SHARE_UNRELATED = 0.05
 SHARE_FOR_ONE_CARD = 0.15
 CHANCE_CARD_IGNORED = 0.03
+_SHARE_OF_NORMS = 0.1  # of a card's answers, where people's own are on record
 # A word fits a pile where the cards make it this likely, and this many times likelier than it was.
 FITTING_PROBABILITY, FITTING_LIFT = 0.003, 4.0
 
@@ -61,9 +63,13 @@ def fits(word: str, cards: Sequence[str]) -> bool:
     return any(called_to_mind(normalise(card))[places[0]] >= least for card in cards)
 
 
-@lru_cache(maxsize=32)
 def called_to_mind(card: str) -> np.ndarray:
     """The probability of each of `meanings().words` as an answer to one normalised card."""
+    return _called_to_mind(card, _SHARE_OF_NORMS)
+
+
+@lru_cache(maxsize=32)
+def _called_to_mind(card: str, share_of_norms: float) -> np.ndarray:
     known = meanings()
     places, number = known.places_of(card), known.row_number(card)
     if not places:
@@ -73,7 +79,19 @@ def called_to_mind(card: str) -> np.ndarray:
     if row:
         chances *= 1 - _mixture().listed
         chances[row.words] += _mixture().listed * row.shares
+    if said := _norms().get(card):
+        chances *= 1 - share_of_norms
+        chances[[known.places[word] for word in said]] += (
+            share_of_norms * np.array([*said.values()]) / sum(said.values())
+        )
     return chances
+
+
+@cache
+def _norms() -> dict[str, dict[str, int]]:
+    """For some cards, how often people gave each answer."""
+    rows = (line.split("\t") for line in gzip.decompress((DATA / "norms.tsv.gz").read_bytes()).decode().splitlines())
+    return {card: {word: int(n) for word, n in (cell.split(":") for cell in cells)} for card, *cells in rows}
 
 
 def combine(by_card: Sequence[np.ndarray], plain: np.ndarray, mixture: Mixture) -> np.ndarray:
