@@ -4,16 +4,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command sets it, be
 
 import pytest
 
-import audio  # noqa: F401  (switches off ONNX Runtime's telemetry before any test imports it)
+import audio.card  # also switches off ONNX Runtime's telemetry before any test imports it
 from host.storage import paths
 from tests import virtual_card
-
-
-def pytest_collection_modifyitems(items):
-    """Tests in real time run one after the other, and again if a stall of the whole machine has spoilt them."""
-    for item in items:
-        if item.get_closest_marker("xdist_group"):
-            item.add_marker(pytest.mark.flaky(reruns=2))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -27,13 +20,33 @@ def _away_from_the_users_files(tmp_path_factory):
 
 
 @pytest.fixture
-def new_card(monkeypatch):
-    """Makes a virtual sound card, not yet plugged in, which is all that child processes can see."""
+def in_children(tmp_path_factory, monkeypatch):
+    """Has every Python process that the test starts run some code first."""
+    folder = tmp_path_factory.mktemp("site")
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+
+    def add(code):
+        with (folder / "sitecustomize.py").open("a") as file:
+            print(code, file=file)
+
+    return add
+
+
+@pytest.fixture
+def new_card(monkeypatch, in_children):
+    """Makes a virtual sound card, not yet plugged in, which is all that child processes can see.
+
+    The product gives a device up after two seconds without sound, and loses what was being said. A loaded machine can
+    starve a card made of software for that long, so the limit is `lost_after`, for the tests of loss to shorten.
+    """
     if missing := virtual_card.missing_tools():
         pytest.skip(f"not installed: {', '.join(missing)}")
     cards = []
 
-    def make(**options):
+    def make(lost_after=120.0, **options):
+        for name, seconds in (("STALL_SECONDS", lost_after), ("OPENING_SECONDS", 150.0)):
+            monkeypatch.setattr(audio.card, name, seconds)
+            in_children(f"import audio.card; audio.card.{name} = {seconds}")
         cards.append(virtual_card.VirtualCard(**options))
         for name, value in cards[-1].environment.items():
             monkeypatch.setenv(name, value)

@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,14 @@ RAW = ["--raw", "--format=float32le", f"--rate={RATE}", "--channels=1"]
 
 def missing_tools():
     return [tool for tool in ("pulseaudio", "pacat", "flite") if not shutil.which(tool)]
+
+
+def wait_until(condition, failure):
+    """The limit only ends a hang. No test may count on how soon something happens."""
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, failure
+        time.sleep(0.02)
 
 
 class VirtualCard:
@@ -49,10 +58,8 @@ class VirtualCard:
             env=self._private,
             stderr=subprocess.DEVNULL,
         )
-        deadline = time.monotonic() + 30
-        while subprocess.run(["pactl", "info"], env=self._private, capture_output=True).returncode:
-            assert time.monotonic() < deadline, "PulseAudio did not start"
-            time.sleep(0.05)
+        ask = partial(subprocess.run, ["pactl", "info"], env=self._private, capture_output=True)
+        wait_until(lambda: ask().returncode == 0, "PulseAudio did not start")
 
     def unplug(self):
         for process in filter(None, [*self._clients, self._daemon]):
@@ -73,10 +80,12 @@ class VirtualCard:
         subprocess.run(command, input=samples.astype(np.float32).tobytes(), env=self._private, check=True, timeout=120)
 
     def record(self, sink=None):
-        """Start recording what the host plays, or what sounds in another sink."""
+        """Record what the host plays, or what sounds in another sink. Returns once the recording runs."""
         command = ["pacat", "--record", *RAW, f"--device={sink or self._sink}.monitor", "--latency-msec=20"]
         self._clients.append(subprocess.Popen(command, env=self._private, stdout=subprocess.PIPE))
-        return Recording(self._clients[-1].stdout)
+        recording = Recording(self._clients[-1].stdout)
+        wait_until(lambda: len(recording.samples), "the recording did not start")
+        return recording
 
     def close(self):
         self.unplug()

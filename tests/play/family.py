@@ -19,6 +19,10 @@ STOCK_REPLIES = {
 }
 
 
+def _in_voices(words):
+    return [say(word, voice) for word, voice in zip(words, VOICES, strict=False)]
+
+
 class Family(Players):
     def __init__(self, table):
         super().__init__(table)
@@ -42,7 +46,8 @@ class Family(Players):
         assert until(), self.story()
 
     def start(self, request):
-        self.hear_out(0, self.table.patience)
+        self.table.wait(self.table.patience, lambda: self.latest("listen"))
+        self.hear_out(0, 4.0)
         self.insist(request, lambda: self.awaited not in ("command", "yes_no"))
         if self.awaited == "number":  # it missed that part
             self.insist(re.search(r"\w+ players.*", request)[0], lambda: self.awaited != "number")
@@ -63,6 +68,7 @@ class Family(Players):
             self.play_turn(cards, words)
 
     def play_turn(self, cards, words, voices=None):
+        spoken = voices or (words and _in_voices(words))  # ahead of the count, after which there are only seconds
         before, answered = len(self.all("verdict")), False
         for _ in range(14):
             if len(self.all("verdict")) > before and self.awaited not in ("yes_no", "player", "number", "word"):
@@ -70,7 +76,7 @@ class Family(Players):
             if self.awaited == "answer":
                 words = words or (suggest(self.latest("pile")["cards"]),) * 2
                 self.said.append((self.table.events[-1]["t"], words))
-                self.speak(*(voices or [say(word, voice) for word, voice in zip(words, VOICES, strict=False)]))
+                self.speak(*(spoken or _in_voices(words)))
                 answered = True
             elif self.awaited == "yes_no":
                 again = "again" in self.latest("say")["text"]

@@ -15,7 +15,7 @@ from tests.command import COMMAND
 class LiveTable:
     """`tablehost play` in its own process, on a virtual card."""
 
-    patience = 15.0  # on a loaded machine
+    patience = 40.0  # on a loaded machine a reply is late, and saying it again would give the command twice
 
     def __init__(self, card, state, *options, command=COMMAND):
         self.card, self.events, self.log = card, [], []

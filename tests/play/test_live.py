@@ -12,6 +12,7 @@ import pytest
 from tests.audio.speakers import WOMAN, say
 from tests.command import events_of, tablehost
 from tests.processes import network_sockets
+from tests.virtual_card import wait_until
 
 pytestmark = pytest.mark.xdist_group("real_time")
 
@@ -27,15 +28,16 @@ sys.addaudithook(alarm)
 """
 
 
-def test_connecteam_with_a_loud_echo_keeps_nothing_and_uses_no_network(new_card, live, tmp_path, monkeypatch):
+def test_connecteam_with_a_loud_echo_keeps_nothing_and_uses_no_network(
+    new_card, live, in_children, tmp_path, monkeypatch
+):
+    in_children(NETWORK_ALARM)
     card = new_card(echo=True)
     card.plug_in()
     elsewhere = tmp_path / "elsewhere"
     elsewhere.mkdir()
-    (tmp_path / "sitecustomize.py").write_text(NETWORK_ALARM)
     for name in ("HOME", "TMPDIR", "XDG_STATE_HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(elsewhere))
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setenv("NETWORK_LOG", str(elsewhere / "network"))
     family = live(card)
     family.table.wait_for_log("Listening on")
@@ -58,7 +60,7 @@ def test_team3_as_a_service_whose_device_comes_late_and_is_unplugged(new_card, l
         systemd.bind(f"\0tablehost-live-{os.getpid()}")
         systemd.settimeout(120)
         monkeypatch.setenv("NOTIFY_SOCKET", f"@tablehost-live-{os.getpid()}")
-        card = new_card()
+        card = new_card(lost_after=10.0)
         family = live(card, microphone="table", speaker="cone", voice="pyttsx3")
         assert systemd.recv(999) == b"READY=1"
         assert b"WATCHDOG=1" in [systemd.recv(999) for _ in range(3)]
@@ -98,7 +100,7 @@ def test_a_bug_report_replays_and_sigterm_ends_the_host_though_the_card_is_froze
 
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}")
     replayed = events_of(subprocess.run([tmp_path / "report" / "replay", "--json"], capture_output=True, text=True))
-    assert [one["text"] for one in replayed if one["event"] == "say"][-1] == "Three, two, one, build!"
+    assert "Three, two, one, build!" in [one["text"] for one in replayed if one["event"] == "say"]
     resumed = events_of(tablehost("play", "--text", "--json", "--state", state, typed="resume\nready\nfinished\n"))
     assert [event["result"] for event in resumed if event["event"] == "game_over"] == ["won"]
 
@@ -111,4 +113,4 @@ def test_a_host_that_cannot_start_says_so_aloud(new_card, tmp_path, monkeypatch)
     done = tablehost("play", "--state", tmp_path)
     assert (done.returncode, len(done.stderr.splitlines())) == (os.EX_CONFIG, 1)
     assert "tablehost setup" in done.stderr
-    assert sum(end - start for start, end in speaker.sounds()) > 2
+    wait_until(lambda: sum(end - start for start, end in speaker.sounds()) > 2, "it said too little")

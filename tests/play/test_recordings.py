@@ -8,12 +8,18 @@ import soundfile
 
 from audio.files import RATE, read_sound
 from audio.sounds import levelled, trimmed
-from tests.audio.speakers import say
+from tests.audio.speakers import MAN, WOMAN, say
 from tests.command import events_of, tablehost
 from tests.play.conftest import write_settings
 
 VOICES = Path(__file__).parents[3] / "shared" / "voices"
 needs_voices = pytest.mark.skipif(not VOICES.is_dir(), reason="the recordings in ../shared/voices are absent")
+with_either_people = pytest.mark.parametrize("people", ["synthetic", pytest.param("real", marks=needs_voices)])
+SUPERVISOR = (
+    "Take the long blue piece and stand it on its end. No, stop, the other way round.",
+    "Is that one done? Then put the small one across the top of it, very gently.",
+    "We are not finished yet, there is plenty of time. Wait, it is going to fall.",
+)
 HOUSE_RULES = {"voice": "pyttsx3", "explanations": "brief"}
 
 
@@ -24,16 +30,22 @@ def replay(samples, folder, *options, **settings):
     return events_of(tablehost("play", "--audio", folder / "in.wav", "--json", "--seed", 1, "--state", state, *options))
 
 
-def real(word, which):
-    return levelled(trimmed(read_sound(sorted(VOICES.glob(f"answers/{word}__*"))[which])[:, 0]), 0.1)
+def answer(people, word, seat):
+    if people == "synthetic":
+        return say(word, (MAN, WOMAN)[seat])
+    return levelled(trimmed(read_sound(sorted(VOICES.glob(f"answers/{word}__*"))[seat])[:, 0]), 0.1)
 
 
-def real_talk(files):
-    return np.concatenate([levelled(read_sound(path)[:, 0], 0.1) for path in sorted(VOICES.glob("talk/*"))[:files]])
+def talk(people, seconds):
+    if people == "synthetic":
+        parts = [np.pad(say(text, voice), (0, RATE // 2)) for voice in (MAN, WOMAN) for text in SUPERVISOR]
+    else:
+        parts = [levelled(read_sound(path)[:, 0], 0.1) for path in sorted(VOICES.glob("talk/*"))[:6]]
+    return np.resize(np.concatenate(parts), seconds * RATE)
 
 
-@needs_voices
-def test_connecteam_with_real_voices_at_once(simulated, tmp_path):
+@with_either_people
+def test_connecteam_with_two_voices_at_once(simulated, tmp_path, people):
     turns = [
         ("pet and fur", ("cat", "cat")),
         ("farm and animal", ("cow", "pig")),
@@ -44,20 +56,20 @@ def test_connecteam_with_real_voices_at_once(simulated, tmp_path):
     family.start("play Connect Team with four players")
     family.insist("we have four piles", lambda: family.awaited == "pile")
     for cards, words in turns:
-        family.play_turn(cards, words, [real(word, seat) for seat, word in enumerate(words)])
+        family.play_turn(cards, words, [answer(people, word, seat) for seat, word in enumerate(words)])
     events = replay(np.concatenate(family.tapes.heard), tmp_path / "replay")
     assert events == family.table.events
     assert 2 <= family.latest("game_over")["score"] <= 3, family.story()
     assert family.overrulings <= 1, family.story()
 
 
-@needs_voices
-def test_a_team3_round_with_real_talk_going_on(simulated, tmp_path):
+@with_either_people
+def test_a_team3_round_with_talk_going_on(simulated, tmp_path, people):
     family = simulated(**HOUSE_RULES, round_seconds=70)
     family.start("play Team Three with three players and one star")
     family.start_round()
     since = len(family.table.events)
-    family.table.sound(real_talk(6)[: 45 * RATE])
+    family.table.sound(talk(people, 45))
     assert [event["left"] for event in family.all("time")] == [60, 30]
     assert [event["event"] for event in family.table.events[since:]] == ["time", "say"] * 2, family.story()
     family.insist("finished", lambda: family.all("round_over"))

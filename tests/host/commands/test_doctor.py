@@ -41,14 +41,18 @@ def test_a_speaker_that_is_not_heard_is_only_noted():
 
 
 @pytest.mark.xdist_group("real_time")
-def test_a_working_machine_is_ready_to_play(new_card, tmp_path):
+@pytest.mark.parametrize(
+    ("echo", "topic", "finding"),
+    [(True, "echo", "dB of the host's own voice"), (False, "level", "Unmute")],
+    ids=["a room that echoes", "a perfectly silent one"],
+)
+def test_every_part_of_a_working_machine_is_checked(new_card, tmp_path, echo, topic, finding):
     installed_models()
-    new_card(echo=True).plug_in()
+    new_card(echo=echo).plug_in()
     checks = checks_of(tablehost("doctor", "--state", tmp_path))
     assert list(checks)[:5] == ["settings", "saves", "voice", "models", "speed"]
-    assert [checks[topic][0] for topic in ("models", "devices", "clipping")] == ["ok"] * 3
-    assert "dB of the host's own voice" in checks["echo"][1]
-    assert "Unmute" in checks["level"][1], "a virtual room is perfectly silent"
+    assert [checks[part][0] for part in ("models", "devices", "clipping")] == ["ok"] * 3
+    assert finding in checks[topic][1]
     assert 'microphone = "default"  # in use' in tablehost("doctor", "--devices").stdout
 
 
