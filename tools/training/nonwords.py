@@ -16,9 +16,13 @@ MUSIC = ("Hungarian_Dance*", "Karissa_Hobbs_-_Lets*", "Kevin_MacLeod*", "sorohan
 
 
 def _recordings(voices: Path, corpora: Path, *, held_out: bool) -> Iterator[tuple[str, Samples]]:
-    music = [path for name in MUSIC for path in (corpora / "librosa").glob(f"audio/{name}") if path.suffixes == [".ogg"]]
+    music = [
+        path for name in MUSIC for path in (corpora / "librosa").glob(f"audio/{name}") if path.suffixes == [".ogg"]
+    ]
     sources = {
-        "place": [path for kind in ("places", "things") for path in corpora.glob(f"moodist/public/sounds/{kind}/*.mp3")],
+        "place": [
+            path for kind in ("places", "things") for path in corpora.glob(f"moodist/public/sounds/{kind}/*.mp3")
+        ],
         "music": music,
         "event": [*(corpora / "esc-10").glob("*/*.ogg")],
     }
@@ -65,7 +69,9 @@ def laugh(word: Clip, rng: np.random.Generator) -> Samples:
     vowel, beat = _vowel(word), int(RATE / rng.uniform(4, 6.5))
     pitch, breathiness, pulses = rng.uniform(1, 1.45), rng.uniform(0.08, 0.7), []
     for number in range(rng.integers(2, 7)):
-        voiced = soxr.resample(vowel, RATE * pitch * rng.normal(1, 0.03), RATE, "QQ")[: int(beat * rng.uniform(0.35, 0.7))]
+        voiced = soxr.resample(vowel, RATE * pitch * rng.normal(1, 0.03), RATE, "QQ")[
+            : int(beat * rng.uniform(0.35, 0.7))
+        ]
         pulse = _whispered(vowel, beat + rng.integers(300), rng) * breathiness
         pulse *= signal.windows.tukey(len(pulse), 0.6)
         pulse[beat // 4 :][: len(voiced)] += voiced * signal.windows.tukey(len(voiced), 0.7)

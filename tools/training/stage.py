@@ -12,7 +12,15 @@ from tools.training.microphones import spoilt
 from tools.training.rooms import Room
 from tools.training.scenes import Scene
 
-BACKGROUNDS = {"home": 0.25, "place": 0.25, "event": 0.1, "music": 0.07, "babble": 0.1, "television": 0.05, "hiss": 0.18}
+BACKGROUNDS = {
+    "home": 0.25,
+    "place": 0.25,
+    "event": 0.1,
+    "music": 0.07,
+    "babble": 0.1,
+    "television": 0.05,
+    "hiss": 0.18,
+}
 
 
 @dataclass

@@ -142,7 +142,9 @@ def train(theatre: Theatre, checkpoint: Path, steps: int, seed: int, start: Netw
         rendered = _Rendered(theatre, [seed, step], min(STEPS_PER_SAVE, steps - step))
         for heard, scenes in DataLoader(rendered, batch_size=None, num_workers=1, multiprocessing_context="fork"):
             step += 1
-            for group, rate in zip(optimiser.param_groups, _rates(step, steps, 0 if start else HEADS_ALONE), strict=True):
+            for group, rate in zip(
+                optimiser.param_groups, _rates(step, steps, 0 if start else HEADS_ALONE), strict=True
+            ):
                 group["lr"] = rate
                 for weight in group["params"]:
                     weight.requires_grad_(rate > 0)
