@@ -34,6 +34,7 @@ class Ruling:
     doubt: Literal["silence", "lone", "words"] | None = None  # why the verdict is "unsure"
     foul: Foul | None = None  # with "unsure": the foul that it would be, if a likely hearing is right
     by_reaction: bool = False  # the referee was unsure, and the table's own cry settled it
+    ended: float = field(default=0.0, compare=False, repr=False)  # when the words did, in the clip or on the tape
 
 
 @dataclass(frozen=True)
