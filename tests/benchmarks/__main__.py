@@ -3,6 +3,7 @@
 import argparse
 import os
 import platform
+from pathlib import Path
 
 from tests.benchmarks import appliance, referee
 
@@ -22,6 +23,9 @@ def main():
     parser.add_argument("--core", type=int, default=max(os.sched_getaffinity(0)), help="the core that the host gets")
     parser.add_argument("--turns", type=int, default=8, help="Connec'Team turns for `replies`, up to 12 (default 8)")
     parser.add_argument("--hours", type=float, default=1.0, help="of sound to replay for `hours` (default 1)")
+    parser.add_argument(
+        "--talk", type=Path, metavar="DIR", help="recorded talk for `listening` (default: synthetic)"
+    )
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):
         parser.error(f"no benchmark {unknown.pop()}; choose from {', '.join(BENCHMARKS)}")

@@ -22,7 +22,6 @@ from tests.play.family import Family
 from tests.play.tables import LiveTable
 from tests.virtual_card import VirtualCard
 
-REAL_TALK = Path(__file__).parents[3] / "shared" / "voices" / "talk"
 BUILDING_TALK = "Take the long red piece and turn it over, no, the other way, then put the blue one on top of it"
 
 
@@ -44,9 +43,9 @@ def hosted(options, **settings):
             yield family
 
 
-def talk(seconds):
-    """Real people reading, where the recordings lie beside the checkout; otherwise synthetic voices."""
-    files = sorted(REAL_TALK.glob("*.opus"))[:12]
+def talk(seconds, folder=None):
+    """The recordings in a folder, or else synthetic voices."""
+    files = sorted(folder.iterdir())[:12] if folder else []
     voices = [read_sound(path)[:, 0] for path in files] or [say(BUILDING_TALK, voice) for voice in (MAN, WOMAN)]
     return np.resize(np.concatenate([levelled(voice, 0.1) for voice in voices]), round(seconds * RATE))
 
@@ -131,7 +130,7 @@ def listening(options):
         family.start("play Team Three with three players and one star")
         family.start_round()
         pid = family.table.process.pid
-        for name, sound in (("a quiet room", hiss(38)), ("constant talk", talk(68))):
+        for name, sound in (("a quiet room", hiss(38)), ("constant talk", talk(68, options.talk))):
             room = threading.Thread(target=family.table.sound, args=(sound,))
             room.start()
             time.sleep(8)  # for rendering ahead to end, and the host to learn the room's level
