@@ -40,6 +40,7 @@ class Slots(TypedDict, total=False):
     card: str
     old: str
     new: str | Literal[True]  # a card in place of `old`, or a new pile
+    place: int  # of a card in its pile; 0 is the last
     size: int
     past: bool
     pile: int
@@ -59,7 +60,7 @@ class Slots(TypedDict, total=False):
     on: bool
     step: int
     level: int
-    minutes: int
+    minutes: float
     seconds: int
     ticks: bool
     time_calls: bool

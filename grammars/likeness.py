@@ -51,7 +51,6 @@ def _terms(words: Sequence[str]) -> set[str]:
 
 @cache
 def examples() -> Examples:
-    """Rules are named "game.topic", and commands by a phrase that says the same."""
-    rules = load("examples")["rules"]
-    topics = {f"{game}.{topic}": text for game, entries in rules.items() for topic, text in entries.items()}
-    return Examples({**topics, **load("examples")["commands"]})
+    """Each rule's answer, named "game.topic"."""
+    rules = load("rules")
+    return Examples({f"{game}.{name}": topic["answer"] for game in rules for name, topic in rules[game].items()})

@@ -1,4 +1,4 @@
-"""What a sentence is about, when it is none of the phrases: a rule, or a command, by its key words.
+"""What a sentence is about, by its key words: a second opinion beside the model's, and the only one on an added game.
 
 A cue is several patterns, joined by &&, that must all occur somewhere in the sentence. Endings and synonyms do not
 matter here (`key_word`).
@@ -15,7 +15,7 @@ from grammars.templates import ANY, NOTHING, Captures, Node, Parser
 from grammars.tokens import key_word, words_of
 from grammars.utterance import Utterance, word_list
 
-LEAST_LIKENESS = 0.3  # to examples, where no cue fits
+LEAST_LIKENESS = 0.3  # to an answer, where no cue fits
 LIKENESS_WEIGHT = 5.0  # against a cue's strength
 
 
@@ -40,15 +40,16 @@ def inquires(words: tuple[str, ...]) -> bool:
     """It asks for information, where "can we...", "do it..." and "how about..." may ask for something to be done."""
     said = _without_openers(words)
     suggests = any(said[: len(start)] == start for start in map(words_of, load("spelling")["lists"]["suggestions"]))
-    return len(said) > 2 and said[0] in word_list("inquiries") and not suggests
+    return len(said) > 2 and said[0] in word_list("inquiries") and said[1] != "not" and not suggests
 
 
 def commands_touched(heard: Utterance) -> list[Touch]:
+    """Those with a phrase, or a cue if they have any, somewhere in the sentence."""
     return _strongest(_touches(_as_key_words(heard), rules=False))
 
 
 def rules_touched(heard: Utterance) -> list[Touch]:
-    """By cues, and by likeness to the questions in examples.toml."""
+    """By cues, and by likeness to the answers."""
     cued = {touch.name: touch.strength for touch in reversed(_strongest(_touches(_as_key_words(heard), rules=True)))}
     topics = _topics(heard.language)
     alike = {name: likeness for name, likeness in examples().likeness(heard.words).items() if name in topics}
@@ -102,7 +103,7 @@ def _touches(keyed: Utterance, *, rules: bool) -> list[Touch]:
     cues = (
         {name: topic["cues"] for name, topic in _topics(keyed.language).items()}
         if rules
-        else {name: one.cues for name, one in keyed.language.commands.items()}
+        else {name: one.cues or one.phrases for name, one in keyed.language.commands.items()}
     )
     present = {ANY, NOTHING, *keyed.words}
     possible = ((name, _cue(cue, keyed.language)) for name, ways in cues.items() for cue in ways)

@@ -16,6 +16,7 @@ from grammars.utterance import UNKNOWN_COST, Utterance, word_list
 
 PHRASE_COST, FILLER_COST, LEFT_OVER_COST = 1.0, 0.55, 3.0  # two fillers cost more than a phrase: "play again"
 REPLY_COST = 0.78  # what the moment waits for wins a tie: with a pile in hand, "remove red" is about a card
+AWAITED_GAIN = 0.01  # settles a tie: "count it" starts a count before one, and gives a point after one
 CATCH_ALL_COST = 2.5  # for a reply that any words would fit, so that "repeat" is still a command there
 CATCH_ALL = ("word", "place")
 NEAR_NAME = 82  # of 100: how like a game's name a run of words must be spelt
@@ -31,6 +32,7 @@ class Reading:
     left_over: tuple[str, ...] = ()
     asking: bool = False
     language: Language = ENGLISH
+    passed_over: float = 0.0  # the most that one phrase paid to pass over words
 
     @property
     def weighty(self) -> bool:
@@ -66,14 +68,24 @@ def read(heard: Utterance, moment: str, woke: bool) -> Reading | None:
     return best[-1].get(True)
 
 
+def is_filler(heard: Utterance) -> bool:
+    reached = {0}
+    for at in range(len(heard.words)):
+        fillers = heard.language.grammar.fillers.values() if at in reached else ()
+        reached |= {end for node in fillers for end, _, _ in node.match(heard, at)}
+    return len(heard.words) in reached
+
+
 def _pieces(heard: Utterance, at: int, moment: str, woke: bool) -> Iterator[tuple[int, Reading]]:
     word, grammar = heard.words[at], heard.language.grammar
     for command, node in _starting_with(word if word in grammar.vocabulary else ANY, moment, woke, heard.language):
         for end, captures, cost in node.match(heard, at):
             # Nothing that changes the score passes over a word that it does not know: "we hardly matched".
-            if end > at and _may_end(command.name, heard, end) and not (cost >= UNKNOWN_COST and command.weighty):
+            if end > at and _may_end(command, heard, end) and not (cost >= UNKNOWN_COST and command.weighty):
                 intent = Intent.of(command.name, captures)
-                yield end, Reading(_cost(intent, command) + cost, (intent,), end - at)
+                gain = AWAITED_GAIN * (command.name in heard.language.moments[moment].bare)
+                passed_over = min(cost, max(heard.skips[at:end]))  # its slots cost something too
+                yield end, Reading(_cost(intent, command) + cost - gain, (intent,), end - at, passed_over=passed_over)
     for kind, node in grammar.fillers.items():
         for end, _, _ in node.match(heard, at) if woke or kind == "small" else ():
             if end > at:
@@ -82,10 +94,13 @@ def _pieces(heard: Utterance, at: int, moment: str, woke: bool) -> Iterator[tupl
         yield at + 1, Reading(LEFT_OVER_COST, left_over=(word,))
 
 
-def _may_end(name: str, heard: Utterance, end: int) -> bool:
+def _may_end(command: Command, heard: Utterance, end: int) -> bool:
     """A "no" that runs straight on is part of what follows: "no foul" is not a no and then a foul."""
     if end == len(heard.words):
         return True
+    name = command.name
+    if command.weighty and not heard.tokens[end].after_pause and heard.words[end] in word_list("runs_on"):
+        return False
     if name == "no" or (name == "yes" and heard.words[end - 1] != "yes"):
         return heard.tokens[end].after_pause or heard.words[end] in word_list("after_no")
     return name not in CATCH_ALL
@@ -105,13 +120,12 @@ def _joined(before: Reading, piece: Reading) -> Reading:
         before.left_over + piece.left_over,
         before.asking or piece.asking,
         before.language,
+        max(before.passed_over, piece.passed_over),
     )
 
 
 def _followed_by(before: tuple[Intent, ...], new: tuple[Intent, ...]) -> tuple[Intent, ...]:
-    """What is said twice counts once, and "five, no, six" is six."""
-    if new and [intent.name for intent in before[-2:]] == [new[0].name, "no"] and new[0].slots:
-        return before[:-2] + new
+    """What is said twice counts once."""
     return before + tuple(intent for intent in new if intent not in before)
 
 

@@ -6,13 +6,13 @@ articles, plurals or digits.
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from grammars._numbers import NUMBERS, in_words
 from grammars.data import load
 
-_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*|\d{1,6}(?:st|nd|rd|th)?|[&+]")  # noqa: RUF001
+_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*|\d{1,6}(?:\.\d{1,2}\b|st|nd|rd|th)?|[&+]")  # noqa: RUF001
 _PAUSE = re.compile(r"[,.;:!?…—–\n]| - ")  # noqa: RUF001
 
 
@@ -33,6 +33,8 @@ def tokenise(text: str, *, heard: bool = True) -> tuple[Token, ...]:
         for word, start, end in _expand(_plain(found[0]), found.start(), found.end())
     ]
     kept = [token for token in (_respell(tokens) if heard else tokens) if token.word not in spelling["ignored"]]
+    if heard and not kept:
+        kept = [replace(token, word=word) for token in tokens if (word := spelling["emphatic"].get(token.word))]
     tokens = []
     for token in kept:
         word = _singular(str(NUMBERS.get(token.word, token.word)))
@@ -45,6 +47,11 @@ def tokenise(text: str, *, heard: bool = True) -> tuple[Token, ...]:
 @cache
 def words_of(phrase: str) -> tuple[str, ...]:
     return tuple(token.word for token in tokenise(phrase, heard=False))
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    return frozenset(word for entry in load("spelling")["lists"][name] for word in words_of(entry))
 
 
 @cache

@@ -144,14 +144,18 @@ class Listen:
     known_cards: tuple[str, ...] = ()  # those that this table's box has shown, the latest last
     names: tuple[str, ...] | None = None  # the hints that are players or teams; None means all of them
     language: Language = field(default=ENGLISH, repr=False)
+    own_cards: tuple[str, ...] = field(default=(), repr=False)  # the table's own deck, if it has one
 
     @property
     def row(self) -> Moment:
         return self.language.moments[self.moment]
 
-    def understand(self, text: str, *, woke: bool) -> tuple[Intent, ...]:
+    def understand(self, text: str, *, woke: bool, guess: bool = True) -> tuple[Intent, ...]:
         names = self.hints if self.names is None else self.names
-        return tuple(understand(text, self.moment, woke=woke, names=names, language=self.language))
+        cards = (*self.own_cards, *(hint for hint in self.hints if hint not in names))
+        return tuple(
+            understand(text, self.moment, woke=woke, names=names, language=self.language, cards=cards, guess=guess)
+        )
 
 
 @dataclass(frozen=True)

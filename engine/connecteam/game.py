@@ -56,6 +56,15 @@ class Placement:
 
 
 @dataclass(frozen=True)
+class Recount:
+    """A change to the number of piles, kept so that it can be undone."""
+
+    turns: int  # how many had been played
+    piles: int  # the number before
+    pile: Pile | None = None  # in hand at the time
+
+
+@dataclass(frozen=True)
 class Game:
     variant: str
     players: int
@@ -74,6 +83,7 @@ class Game:
     helper: int | None = None
     talked_at: int | None = None  # how many turns were played when the team owned up
     stopped: bool = False
+    recounts: tuple[Recount, ...] = ()
 
     def __post_init__(self) -> None:
         require(self.variant in VARIANTS, "no_such_variant")

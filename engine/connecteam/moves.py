@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from typing import Any
 
-from engine.connecteam.game import Game, Pile, Placement, Turn, Verdict, check_players
+from engine.connecteam.game import Game, Pile, Placement, Recount, Turn, Verdict, check_players
 from engine.connecteam.tally import tally
 from engine.connecteam.variants import OBJECTIVE_CARDS, VARIANTS, Objective, has_help_cards, objective_deck
 from engine.table import require, with_presence
@@ -30,6 +30,8 @@ def place_card(game: Game, card: str, pile: int) -> Game:
 
 def set_piles(game: Game, count: int) -> Game:
     """End phase one, or correct the count. More piles reopen a finished game; as many as were played end one."""
+    if game.piles not in (None, count):
+        game = replace(game, recounts=(*game.recounts, Recount(len(game.turns), game.piles or 0, game.pile)))
     if count == len(game.turns):
         return replace(game, piles=count, pile=None, helper=None)
     return replace(game, piles=count, stopped=False)
@@ -64,6 +66,14 @@ def mend_turn(game: Game, **changes: Any) -> Game:
     return replace(game, turns=(*game.turns[:-1], replace(game.turns[-1], **changes)))
 
 
+def mend_helper(game: Game, seat: int) -> Game:
+    """Somebody helped in the last turn, and says so only now."""
+    require(game.turns, "no_turn_yet")
+    last = game.turns[-1]
+    offer_help(replace(game, turns=game.turns[:-1], active=last.pair[0], helper=last.helper, stopped=False), seat)
+    return _seated(mend_turn(replace(game, helper=None if game.helper == seat else game.helper), helper=seat))
+
+
 def claim(game: Game, objective: Objective) -> Game:
     require(objective in tally(game).met, "objective_not_met")
     return mend_turn(game, claim=objective)
@@ -89,9 +99,12 @@ def give_turn(game: Game, seat: int) -> Game:
 
 
 def undo(game: Game) -> Game:
-    """Take back the latest of: ending the game, the turn under way, owning up, a whole turn, a drafted card."""
+    """Take back the latest of: ending the game, a recount, the turn under way, owning up, a turn, a drafted card."""
     if game.stopped:
         return replace(game, stopped=False)
+    recount = game.recounts[-1] if game.recounts else None
+    if recount and recount.turns == len(game.turns) and game.pile in (None, recount.pile):
+        return replace(game, piles=recount.piles, pile=recount.pile, recounts=game.recounts[:-1])
     if game.pile or game.helper:
         return replace(game, pile=None, helper=None)
     if game.talked_at is not None and game.talked_at >= len(game.turns):

@@ -49,9 +49,9 @@ def closest_card(text: str, known_cards: Iterable[str]) -> str | None:
 
 
 def _likeness(a: str, b: str) -> float:
-    return max((_sound_likeness(x, y) for x in pronunciations(a) for y in pronunciations(b)), default=0.0)
+    return max((sound_likeness(x, y) for x in pronunciations(a) for y in pronunciations(b)), default=0.0)
 
 
-def _sound_likeness(a: Phones, b: Phones) -> float:
+def sound_likeness(a: Phones, b: Phones) -> float:
     broad_a, broad_b = ([_BROAD.get(phone, phone) for phone in phones] for phones in (a, b))
     return (Levenshtein.normalized_similarity(a, b) + Levenshtein.normalized_similarity(broad_a, broad_b)) / 2

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.table import IllegalMove
-from grammars.commands import understand
+from grammars._speech import chance_not_for_host
 from grammars.intents import Intent
 from host.dialogue import manners, moments, planning, players, routes, starting, teaching
 from host.dialogue.hosting import Scene
@@ -12,6 +12,7 @@ from host.dialogue.naming import UnknownName, player
 from host.dialogue.state import OpenQuestion
 from host.messages import Heard, Hush, Ruling
 
+NOT_FOR_HOST = 0.8  # how sure the host must be to say so, and not what would work
 _SHORT_REPLIES = ("yes", "no", "okay", "thanks", "hello")
 _PLANNING = ("plan", "reseat")
 _CALLS_OFF_A_PLAN = ("undo", "cancel", "goodnight", "end_game", "resume")
@@ -32,7 +33,7 @@ def heard(scene: Scene, said: Heard) -> None:
     if said.parsed and said.parsed.moment == moment:
         intents = list(said.parsed.intents)
     else:
-        intents = understand(said.text, moment, woke=said.woke, names=moments.names(scene), language=scene.language)
+        intents = list(moments.listen(scene).understand(said.text, woke=said.woke))
     ask = scene.state.ask
     if ask and ask.kind is not manners.RESUME:  # a guess must not push a real question aside
         intents = [intent for intent in intents if intent.name != "perhaps"]
@@ -77,6 +78,8 @@ def _act(scene: Scene, intents: list[Intent], woke: bool) -> None:
     reflexes.before_intents(scene)
     # House rules come first, so that a game set up in the same breath is explained with them.
     wanted = _without_lead_ins(intents, scene.state.ask)
+    for game in scene.games:
+        wanted = game.expanded(scene, wanted)
     scene.queue.extend(sorted(wanted, key=lambda intent: _role(scene, intent) != "house_rule"))
     while scene.queue:
         refusal = _attempt(scene, lambda: _take_next(scene))
@@ -93,6 +96,8 @@ def _role(scene: Scene, intent: Intent) -> str:
 def _without_lead_ins(intents: list[Intent], ask: OpenQuestion | None) -> list[Intent]:
     """In "no, that was a match", the "no" answers nothing unless a question is open."""
     replies = ask.kind.replies if ask else {}
+    if any(one.name == "play" and one.slots for one in intents):  # the "go" that ends a set-up starts nothing
+        intents = [one for one in intents if one.name != "ready"]
     return [one for one in intents if one.name not in _SHORT_REPLIES or one.name in replies] or intents[-1:]
 
 
@@ -121,7 +126,7 @@ def _take_next(scene: Scene) -> None:
     if ask and intent.name == "pause":  # "hold on" keeps the question open
         scene.play("blip")
         return
-    if ask and intent.name in (*ask.kind.blocks, *ask.kind.confirms, "yes", "no", "okay"):
+    if ask and (intent.name in (*ask.kind.blocks, "yes", "no", "okay") or _repeats_request(scene, ask, intent)):
         scene.queue.clear()
         scene.say("manners.first")
         return
@@ -133,9 +138,16 @@ def _take_next(scene: Scene) -> None:
     routes.handler(scene, intent)(scene, intent)
 
 
+def _repeats_request(scene: Scene, ask: OpenQuestion, intent: Intent) -> bool:
+    """Whether it only asks again for what the question is to confirm. Naming another game does more."""
+    plan = scene.state.plan
+    planned = {"game": plan.game, **plan.details} if plan else {}
+    return intent.name in ask.kind.confirms and all(planned.get(slot) == value for slot, value in intent.slots.items())
+
+
 def _reply(scene: Scene, ask: OpenQuestion) -> None:
     replies = [intent for intent in scene.queue if intent.name in ask.kind.replies]
-    others = [intent for intent in scene.queue if intent not in replies and intent.name not in ask.kind.confirms]
+    others = [intent for intent in scene.queue if intent not in replies and not _repeats_request(scene, ask, intent)]
     scene.queue.clear()
     told = [intent for intent in replies if intent.name not in _SHORT_REPLIES]
     names = {intent.name for intent in replies}
@@ -144,8 +156,11 @@ def _reply(scene: Scene, ask: OpenQuestion) -> None:
         scene.say("manners.conflict", player=player(scene, seat) if scene.game else scene.preview("player.one", seat=1))
         return
     scene.queue.extend(others)
-    if ask.kind.planning and names == {"no"} and any(_role(scene, intent) in _PLANNING for intent in others):
-        return  # "no, we are five"
+    if ask.kind.planning and not told and any(_role(scene, intent) in _PLANNING for intent in others):
+        if "no" not in names and ask.kind.confirms and scene.state.plan:  # "yes, but with five players"
+            scene.set(plan=replace(scene.state.plan, confirmed=True))
+        if "no" in names or ask.kind.confirms:  # "no, we are five"
+            return
     scene.set(ask=None)
     reply = (told or replies)[-1]
     ask.kind.replies[reply.name](scene, reply, ask.about)
@@ -163,16 +178,12 @@ def _plan(scene: Scene, first: Intent) -> None:
     rest = [intent for intent in scene.queue if intent not in intents]
     scene.queue.clear()
     ask = scene.state.ask
-    offered = bool(ask and ask.kind is manners.RESUME)
     if ask and ask.kind.planning:
         scene.set(ask=None)
     pass_question(scene)
     planning.reopen(scene, intents)
     for intent in sorted(intents, key=lambda intent: _role(scene, intent) == "reseat"):
         (players.reseat if _role(scene, intent) == "reseat" else planning.gather)(scene, intent)
-    assert scene.state.plan
-    if offered:  # they have just heard that there is a saved game
-        scene.set(plan=replace(scene.state.plan, confirmed=True))
     scene.queue.extend(rest)
     starting.advance(scene)
 
@@ -193,6 +204,9 @@ def _move_on(scene: Scene, step: str) -> None:
 
 def _not_understood(scene: Scene, text: str) -> None:
     if scene.reflexes.not_understood(scene, text) or moments.row(scene).closed:
+        return
+    if chance_not_for_host(text, moments.moment(scene)) >= NOT_FOR_HOST:
+        scene.aside("manners.only_games")
         return
     scene.aside("manners.not_understood")
     if not scene.state.ask:

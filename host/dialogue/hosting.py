@@ -85,6 +85,10 @@ class Setup(ABC, Generic[G]):
     restarting: tuple[str, ...] = ()  # details that ask for a new game, when given in the middle of one
     refusable: tuple[str, ...] = ()  # details to forget when `new_game` refuses
 
+    def expanded(self, scene: Scene, intents: list[Intent]) -> list[Intent]:
+        """Every game sees each sentence first, and may add what it implies."""
+        return intents
+
     def gathered(self, scene: Scene, plan: GamePlan, intent: Intent) -> GamePlan:
         """Every game sees each intent that joins the plan."""
         return plan

@@ -39,7 +39,9 @@ def _window(scene: Scene) -> float:
 
 def names(scene: Scene) -> tuple[str, ...]:
     table = scene.state.sitting.table if scene.state.sitting else scene.state.memory.table
-    return tuple(dict.fromkeys(filter(None, (*table.names, *table.race_teams, *scene.state.memory.table.names))))
+    planned = (scene.state.plan.names if scene.state.plan else None) or ()
+    known = (*table.names, *table.race_teams, *scene.state.memory.table.names, *planned)
+    return tuple(dict.fromkeys(filter(None, known)))
 
 
 def listen(scene: Scene) -> Listen:
@@ -53,6 +55,7 @@ def listen(scene: Scene) -> Listen:
         hints=players,
         known_cards=scene.known_cards,
         names=players,
+        own_cards=state.deck.cards if state.settings.deck else (),
         language=scene.language,
     )
     return scene.reflexes.listen(scene, usual) if scene.playing and not state.asleep else usual

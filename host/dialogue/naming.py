@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz, process
 
 from engine.table import IllegalMove, require
+from grammars._names import closest_name
 from grammars.lines import line
 from grammars.words import closest_card
 from host.dialogue.hosting import Scene
@@ -47,8 +48,8 @@ def seat_among(names: Sequence[str], who: int | str) -> int:
     if isinstance(who, int):
         require(1 <= who <= len(names), "no_such_seat", players=len(names))
         return who
-    if seat := find(who, names):
-        return seat
+    if name := closest_name(who, names):
+        return names.index(name) + 1
     raise UnknownName(who)
 
 

@@ -17,7 +17,7 @@ def reopen(scene: Scene, intents: list[Intent]) -> None:
     """Naming a game afresh drops what was said for an earlier one, but for who plays."""
     plan = scene.state.plan
     if plan and plan.game and any("game" in intent.slots for intent in intents):
-        scene.set(plan=GamePlan(names=plan.names, team_name=plan.team_name, teach=plan.teach))
+        scene.set(plan=GamePlan(names=plan.names, team_name=plan.team_name, teach=plan.teach, confirmed=plan.confirmed))
 
 
 def gather(scene: Scene, intent: Intent) -> None:

@@ -5,11 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from engine.table import require
+from grammars._names import closest_name
 from grammars.intents import Intent
-from host.dialogue.hosting import Scene
+from host.dialogue.hosting import Names, Scene
 from host.dialogue.naming import find, player, seat_among, seat_of
 from host.dialogue.state import GamePlan
 from host.storage.saved import Game
+
+LEAST_LIKE_WHEN_SPELT = 0.3  # a name is spelt out because it was badly misheard
 
 
 def reseat(scene: Scene, intent: Intent) -> None:
@@ -49,17 +52,37 @@ def _reseated(names: tuple[str, ...], intent: Intent) -> tuple[str, ...]:
 
 
 def name_player(scene: Scene, intent: Intent) -> None:
-    table = scene.sitting.table if scene.playing else scene.state.memory.table
-    require(table.names, "no_table")
     require(intent.slots["who"] != (0,), "which_seat")
-    seat = seat_among(table.names, intent.slots["who"][0])
-    names = tuple(intent.slots["name"] if at == seat else name for at, name in enumerate(table.names, 1))
-    if scene.playing:
-        scene.set_table(replace(table, names=names))
+    _rename(scene, seat_among(_names_in_use(scene), intent.slots["who"][0]), intent.slots["name"])
+
+
+def spell_name(scene: Scene, intent: Intent) -> None:
+    """Unless its bearer is named, the name replaces the one that sounds most like it."""
+    names, name = _names_in_use(scene), intent.slots["name"]
+    who = intent.slots["who"][0] if "who" in intent.slots else closest_name(name, names, LEAST_LIKE_WHEN_SPELT)
+    if who is None:
+        scene.say("players.whose_name", name=name)
     else:
-        scene.remember(table=replace(table, names=names))
-        scene.set(plan=replace(scene.state.plan or GamePlan(), names=names))
-    scene.say("players.seat_named", seat=seat, name=intent.slots["name"])
+        _rename(scene, seat_among(names, who), name)
+
+
+def _names_in_use(scene: Scene) -> Names:
+    planned = scene.state.plan.names if scene.state.plan else None
+    names = planned or (scene.sitting.table if scene.playing else scene.state.memory.table).names
+    require(names, "no_table")
+    return names
+
+
+def _rename(scene: Scene, seat: int, name: str) -> None:
+    plan = scene.state.plan
+    names = tuple(name if at == seat else old for at, old in enumerate(_names_in_use(scene), 1))
+    if scene.playing and not (plan and plan.names):
+        scene.set_table(replace(scene.sitting.table, names=names))
+    else:
+        scene.set(plan=replace(plan or GamePlan(), names=names))
+    if not scene.playing:
+        scene.remember(table=replace(scene.state.memory.table, names=names))
+    scene.say("players.seat_named", seat=seat, name=name)
 
 
 def skip(scene: Scene, intent: Intent) -> None:

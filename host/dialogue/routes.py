@@ -36,6 +36,7 @@ SHARED: Routes = {
     "what_to_play": lookups.what_to_play,
     "records": lookups.say_records,
     "name_player": players.name_player,
+    "spell_name": players.spell_name,
     **dict.fromkeys(("join", "leave", "swap_seats"), players.reseat_later),
     "skip_player": players.skip,
     "player_back": players.bring_back,

@@ -54,7 +54,8 @@ def test_the_last_pile_objective_follows_the_true_last_pile():
     assert (game.over, tally(game).won) == (True, ("last",))
     reopened = moves.set_piles(game, 3)
     assert (reopened.over, tally(reopened).won) == (False, ())
-    assert moves.set_piles(reopened, 2) == game
+    assert tally(moves.set_piles(reopened, 2)) == tally(game)
+    assert moves.undo(reopened) == game
 
 
 @pytest.mark.parametrize(("unanimous", "score"), [(False, 1), (True, 2)])

@@ -48,7 +48,7 @@ IN_PLAY: Routes = {
     "add_card": piles.add_card,
     "remove_card": piles.remove_card,
     "which_cards": piles.say_pile,
-    "offer_help": piles.offer_help,
+    "offer_help": answers.offer_help,
     "withdraw_help": piles.withdraw_help,
     "own_up": piles.own_up,
     "size": answers.size,

@@ -152,13 +152,26 @@ def pass_turn(scene: Scene, intent: Intent) -> None:
 
 
 def scored(scene: Scene, intent: Intent) -> None:
-    """The table counted by itself. A size given in the same breath saves a question."""
+    """The table counted by itself. A size or a helper given in the same breath belongs to this turn."""
     game = game_of(scene)
     if game.dealt and not game.pile and not game.over:
         no_box.deal_next(scene)
-    elif scene.queue and scene.queue[0].name == "size" and game.piles is not None:
-        scene.update(moves.choose_pile(game, replace(game.pile or Pile(), size=scene.queue.popleft().slots["size"])))
-    _score(scene, intent, PendingVerdict(verdicts.verdict_in(intent)))
+    unanimous = None
+    while scene.queue and scene.queue[0].name in ("size", "offer_help", "all_three") and game.piles is not None:
+        detail, game = scene.queue.popleft(), game_of(scene)
+        if detail.name == "size":
+            scene.update(moves.choose_pile(game, replace(game.pile or Pile(), size=detail.slots["size"])))
+        elif seat := piles.named_seat(scene, detail):
+            scene.update(moves.offer_help(game, seat))
+        unanimous = detail.slots.get("all", unanimous)
+    _score(scene, intent, PendingVerdict(verdicts.verdict_in(intent), unanimous=unanimous))
+
+
+def offer_help(scene: Scene, intent: Intent) -> None:
+    """ "Ann helped" is about the last turn, unless a pile is in hand or its result follows in the same breath."""
+    game, result_follows = game_of(scene), any(one.name in ("scored", "outcome") for one in scene.queue)
+    mends = intent.slots.get("past") and game.turns and not (game.pile or result_follows)
+    (verdicts.mend_helper if mends else piles.offer_help)(scene, intent)
 
 
 def _score(scene: Scene, intent: Intent, pending: PendingVerdict) -> None:

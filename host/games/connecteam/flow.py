@@ -15,6 +15,7 @@ class ConnecTeamFlow:
     held: bool = False  # the timed count waits for "ready"
     mishearings: int = 0
     overrulings: int = 0
+    met_foreign_word: bool = False
     warned: bool = False  # that it can no longer be won
 
 

@@ -46,6 +46,8 @@ class ConnecTeam(ConnecTeamSetup, ConnecTeamReflexes, Hosting[Game]):
             on = line("undone.on", cards=turn.pile.cards) if turn.pile.cards else ""
             helped = line("undone.helped", player=player(scene, turn.helper)) if turn.helper else ""
             return line("undone.turn", verdict=line(f"undone.{turn.verdict}"), on=on, helped=helped)
+        if more.recounts != less.recounts:
+            return line("undone.pile_count")
         if more.pile or more.helper:
             return line("undone.pile" if more.pile else "undone.help")
         if more.talked_at != less.talked_at:
@@ -91,7 +93,7 @@ class ConnecTeam(ConnecTeamSetup, ConnecTeamReflexes, Hosting[Game]):
         pairs = _pairs(game, table.names) if game.dealing != "partner" else ()
         if not game.over:
             return Record(number, game.variant, table, pairs=pairs)
-        return Record(number, game.variant, table, tally(game).score, result(game), pairs)
+        return Record(number, game.variant, table, None if game.stopped else tally(game).score, result(game), pairs)
 
 
 def _mission(variant: str) -> str:

@@ -7,6 +7,7 @@ from engine.connecteam.game import Pile
 from engine.connecteam.tally import helpers, tally
 from engine.connecteam.variants import has_help_cards
 from engine.table import IllegalMove, require
+from grammars._names import closest_name
 from grammars.data import load
 from grammars.intents import Intent
 from grammars.lines import line
@@ -112,15 +113,24 @@ def place_of(card: str, cards: tuple[str, ...]) -> int | None:
 
 
 def replace_card(scene: Scene, intent: Intent, _: None = None) -> None:
-    pile = _open_pile(scene)
-    old, new = intent.slots["old"].lower(), str(intent.slots["new"]).lower()
-    # With no pause to go by, "not at night light" could be cut anywhere: the pile shows where.
+    pile, new = _open_pile(scene), str(intent.slots["new"]).lower()
+    if "old" in intent.slots:
+        old, new = _old_and_new(intent.slots["old"].lower(), new, pile.cards)
+        place = place_of(old, pile.cards)
+    elif "place" in intent.slots:
+        place = intent.slots["place"] or len(pile.cards)
+    else:  # "I said light": the card that sounds most like it
+        alike = closest_name(new, pile.cards)
+        place = pile.cards.index(alike) + 1 if alike else None
+    require(place and place <= len(pile.cards), "no_such_card")
+    choose(scene, replace(pile, cards=tuple(new if at == place else card for at, card in enumerate(pile.cards, 1))))
+
+
+def _old_and_new(old: str, new: str, cards: tuple[str, ...]) -> tuple[str, str]:
+    """The pile shows which is which, and where to cut "not at night light" when there was no pause."""
     words = f"{old} {new}".split()
     cuts = [(" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words))]
-    old, new = next((cut for cut in cuts if cut[0] in pile.cards), (old, new))
-    place = place_of(old, pile.cards)
-    require(place, "no_such_card")
-    choose(scene, replace(pile, cards=tuple(new if at == place else card for at, card in enumerate(pile.cards, 1))))
+    return next((cut for cut in (*cuts, (new, old)) if cut[0] in cards), (old, new))
 
 
 def add_card(scene: Scene, intent: Intent, _: None = None) -> None:
@@ -161,6 +171,13 @@ def misheard(scene: Scene, _: Intent | None = None, __: None = None) -> None:
         return
     scene.update(moves.choose_pile(game_of(scene), Pile()))
     scene.ask(_SIZE_ONLY, "connecteam.size_only")
+
+
+def withdrawn(scene: Scene, _: Intent, __: None) -> None:
+    """Whoever queried a verdict or a read-back has thought again."""
+    set_flow(scene, mishearings=0)
+    scene.say("verdict.stands")
+    scene.cue = True
 
 
 def say_pile(scene: Scene, _: Intent) -> None:
@@ -217,6 +234,7 @@ _READ_AGAIN: QuestionKind[Scene, None] = QuestionKind(
     "mend",
     {
         **dict.fromkeys(("no", "wrong"), misheard),
+        "withdraw": withdrawn,
         "cards": read_pile,
         "replace_card": replace_card,
         "add_card": add_card,

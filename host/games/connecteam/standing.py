@@ -204,15 +204,15 @@ def announce(scene: Scene) -> None:
     if graded != "failure" and level(score) >= 2 and not game.stopped:
         scene.play("fanfare")
     scene.say("connecteam.final", score=score)
-    if graded is None:
+    if graded is None and not game.stopped:  # the scale is for a whole game
         scene.say(f"level.{level(score)}")
     elif graded == "failure":
         lacking = _lacking(needs(game), game)
         scene.say("result.lacking" if lacking else "result.failure", needs=lacking)
-    else:
+    elif graded:
         scene.say(f"result.{graded}")
     earlier = records.best_score(one for one in scene.state.memory.records if one.number != scene.sitting.number)
-    if earlier and score > (earlier.score or 0):
+    if earlier and score > (earlier.score or 0) and not game.stopped:
         scene.say("records.new_best")
     if graded in (None, "failure") or game.variant not in MISSION_NAMES.values():
         scene.say("manners.again")

@@ -14,6 +14,8 @@ from engine.connecteam.tally import tally
 from engine.table import require
 from grammars.intents import Intent
 from grammars.lines import line
+from grammars.words import normalise, zipf
+from grammars.words.text import parts
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import player
 from host.dialogue.state import QuestionKind
@@ -94,6 +96,12 @@ def mend_agreement(scene: Scene, intent: Intent) -> None:
     _mend(scene, verdict="match", unanimous=intent.slots["all"])
 
 
+def mend_helper(scene: Scene, intent: Intent) -> None:
+    seat = piles.named_seat(scene, intent) or 0
+    scene.update(moves.mend_helper(game_of(scene), seat))
+    scene.say("verdict.helped", player=player(scene, seat))
+
+
 def mend_theme(scene: Scene, intent: Intent) -> None:
     require(game_of(scene).rules.theme_bands, "no_theme")
     require(_last(scene).verdict == "match", "no_point_to_object")
@@ -163,6 +171,9 @@ def _announce(scene: Scene, pending: PendingVerdict) -> None:
         scene.say("verdict.match_named" if pending.word else "verdict.match", word=pending.word)
     else:
         scene.say("verdict.miss_named" if pending.words else "verdict.miss", words=pending.words)
+    if pending.verdict == "match" and _is_foreign(pending.word) and not flow_of(scene).met_foreign_word:
+        set_flow(scene, met_foreign_word=True)
+        scene.say("verdict.unchecked", word=pending.word)
     if standing_now.taken:
         scene.say("verdict.objective", objective=line(f"objective.{standing_now.taken}"))
     if pending.verdict == "match" or pending.line.startswith(("overruled", "objection")):
@@ -174,6 +185,10 @@ def _announce(scene: Scene, pending: PendingVerdict) -> None:
     elif pending.verdict != "match" and game.dealing != "partner":
         scene.say("no_box.can_suggest")
     standing.say_progress(scene, replace(game, turns=game.turns[:-1]))
+
+
+def _is_foreign(word: str) -> bool:
+    return bool(word) and not any(map(zipf, parts(normalise(word))))
 
 
 def _ask_helper(scene: Scene, pending: PendingVerdict) -> None:
@@ -275,5 +290,9 @@ _ALL_THREE = _about_the_turn("how_many_agreed", "yes_no", "yes no number all_thr
 _WHO_HELPED = _about_the_turn("player", "player", "player number", _helper_given, _helper_assumed)
 _WHO_PAYS = _about_the_turn("player", "player", "player number pays", _payer_given, _payer_assumed)
 _FITS_THEME = _about_the_turn("offer", "yes_no", "yes no fits_theme", _theme_given)
-_POINT_OR_NOT = QuestionKind("same_word", dict.fromkeys(("yes", "no", "outcome", "overrule"), _point_given))
+_POINT_OR_NOT = QuestionKind(
+    "point_or_not",
+    dict.fromkeys(("yes", "no", "outcome", "overrule"), _point_given)
+    | dict.fromkeys(("withdraw", "cancel"), piles.withdrawn),
+)
 _ASK_MORE = QuestionKind("yes_no", dict.fromkeys(("yes", "okay", "no"), _ask_more_given))

@@ -27,7 +27,7 @@ class Team3Reflexes(Reflexes):
         if not moments.row(scene).closed:
             return False
         when_paused = understand(text, "paused", woke=True, language=scene.language)
-        if any(intent.name != "rule" or intent.slots["topics"] for intent in when_paused):
+        if any(intent.name != "perhaps" and intent.slots.get("topics", True) for intent in when_paused):
             scene.aside("team3.pause_first")
         return True
 

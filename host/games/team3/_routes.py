@@ -32,6 +32,7 @@ IN_PLAY: Routes = {
     "finished": rounds.finished,
     **dict.fromkeys(("foul", "give_up"), rounds.drop_out),
     **dict.fromkeys(("no_score", "pass"), rounds.no_score),
+    "restart_round": rounds.restart,
     "had_it": rounds.had_it,
     "no_foul": rounds.lift_foul,
     **dict.fromkeys(("fell", "wrong"), rounds.fell),

@@ -9,6 +9,7 @@ from engine.team3.variants import MOST_TEAMS, VARIANTS
 from grammars.intents import Intent, Slots
 from host.dialogue import starting
 from host.dialogue.hosting import Scene, Setup
+from host.dialogue.naming import find
 from host.dialogue.state import GamePlan, QuestionKind
 
 
@@ -22,6 +23,18 @@ class Team3Setup(Setup[Game]):
         if game.rules.race:
             details["teams"] = len(game.teams)
         return GamePlan(game.variant, details=details)
+
+    def expanded(self, scene: Scene, intents: list[Intent]) -> list[Intent]:
+        """Teams that are named for a new game also say who plays, and that it is a race."""
+        lineup = next((one.slots["lineup"] for one in intents if one.name == "lineup"), ())
+        names = tuple(who for who in lineup if isinstance(who, str) and who != "/")
+        seated = scene.playing and all(find(name, scene.sitting.table.names) for name in names)
+        is_new = not seated or scene.state.plan is not None or any(one.name == "play" for one in intents)
+        if "/" not in lineup or len(names) + lineup.count("/") < len(lineup) or not is_new:
+            return intents
+        if scene.playing and not scene.fresh and not any(one.name == "play" for one in intents):
+            return intents
+        return [Intent("names", {"names": names}), Intent("teams", {"teams": lineup.count("/") + 1}), *intents]
 
     def implied(self, plan: GamePlan) -> GamePlan:
         many = len(plan.names or ()) >= VARIANTS["race"].least_players

@@ -105,6 +105,15 @@ def _take_back(scene: Scene) -> None:
     standing.offer_time_left(scene, _BUILD_ON)
 
 
+def restart(scene: Scene, _: Intent) -> None:
+    scene.ask(_RESTART, "team3.restart")
+
+
+def _restarted(scene: Scene, _: Intent, __: None) -> None:
+    scene.update(moves.undo(game_of(scene)))
+    scene.say("team3.restarted")
+
+
 def told_outcome(scene: Scene, intent: Intent) -> None:
     (had_it if intent.slots["verdict"] == "match" else fell)(scene, intent)
 
@@ -190,4 +199,7 @@ def _not_building_on(scene: Scene, _: Intent, __: None) -> None:
 _WHICH_TEAM = QuestionKind("team", {"team": _team_given, "number": _team_given, "no_score": no_score}, "team")
 _BUILD_ON: QuestionKind[Scene, None] = QuestionKind(
     "count_again", {**dict.fromkeys(("yes", "okay", "ready"), clock.start), "no": _not_building_on}
+)
+_RESTART: QuestionKind[Scene, None] = QuestionKind(
+    "yes_no", {"yes": _restarted, "okay": _restarted, "no": clock.pause}, confirms=("play_again",)
 )

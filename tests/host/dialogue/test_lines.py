@@ -11,6 +11,7 @@ from grammars.lines import duration, entry, fill
 from host.dialogue import routes
 from host.games import GAMES
 from tests.host.typed_table import CONNECTEAM, TEAM3
+from tools.meaning.corpus import read_meanings
 
 ROOT = Path(__file__).parents[3]
 SOURCE = "".join(
@@ -31,7 +32,7 @@ def test_every_refusal_has_its_words():
 def test_every_intent_has_a_handler_or_answers_a_question():
     planned = [name for name, command in COMMANDS.items() if command.role == "plan"]
     handled = {*routes.SHARED, *routes.LESSON, *planned}.union(*({*game.routes, *game.any_time} for game in GAMES))
-    assert COMMANDS.keys() - handled == {"player", "team", "word"}
+    assert COMMANDS.keys() - handled == {"player", "team", "word", "withdraw"}
     assert handled <= COMMANDS.keys()
     assert all({*moment.bare, *moment.expected, *moment.possible} <= COMMANDS.keys() for moment in MOMENTS.values())
 
@@ -47,9 +48,10 @@ def test_every_rule_can_be_asked_about(table, game, start):
     table(start)
     before = table.game
     unanswered = []
-    for topic, questions in load("examples")["rules"][game].items():
-        opening = load("rules")[game][topic]["answer"].split("{")[0]
-        replies = [table(f"{question}?").said for question in questions.split("|")]
+    questions = {meaning.name: meaning.say for meaning in read_meanings()}
+    for topic, rule in load("rules")[game].items():
+        opening = rule["answer"].split("{")[0]
+        replies = (table(f"{one}?").said for one in questions[f"rule:{game}.{topic}"] if "{" not in one)
         if not any(reply.startswith(opening) and "don't know" not in reply for reply in replies):
             unanswered.append(topic)
     assert unanswered == [] and table.game == before

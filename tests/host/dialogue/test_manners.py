@@ -39,7 +39,7 @@ def test_an_unsure_hearing_is_asked_for_again(table):
 
 def test_a_guess_is_put_to_the_table_first(table):
     table(f"{CONNECTEAM}; pass")
-    assert table("pretend that last turn never happened").said == "Did you mean: undo?"
+    assert table("is there a way to get rid of that turn").said == "Did you mean: undo?"
     assert len(table.game.turns) == 1
     table.bare("yes")
     assert table.game.turns == ()
@@ -210,7 +210,8 @@ def test_what_can_we_play(table, players, offered, not_offered):
         (TEAM3, "how do we win?", "Four successes win"),
         (TEAM3, "can the Architect clap?", "Yes."),
         (TEAM3, "can the Architect hum?", "no sound"),
-        (TEAM3, "is it going to rain on Tuesday?", "I don't know"),
+        (TEAM3, "is it going to rain on Tuesday?", "I only host games"),
+        (TEAM3, "can the Builder stand on a chair?", "I don't know"),
     ],
 )
 def test_rules_questions_are_answered_for_the_game_in_hand(table, start, question, answer):

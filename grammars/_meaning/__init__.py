@@ -1,0 +1,1 @@
+"""The trained model of what a sentence means. tools/meaning builds its data."""

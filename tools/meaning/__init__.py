@@ -1,0 +1,1 @@
+"""Trains the model of meanings: `python -m tools.meaning`."""
