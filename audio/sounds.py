@@ -10,6 +10,8 @@ from audio.files import RATE, Samples, resample
 
 CEILING = 0.9  # no sample is played louder, whatever the volume
 VOICE_LEVEL = 0.22  # of the loudest tenth of a second
+# A struck wooden bar: each partial's multiple of the pitch, its strength, and how many times faster it dies.
+PARTIALS = ((1, 1.0, 1), (2, 0.18, 2), (4, 0.1, 4))
 BEAT = 0.7  # seconds from one word of a count to the next
 
 
@@ -22,10 +24,10 @@ class Tune:
 
 
 TUNES: Mapping[str, Tune] = {
-    "blip": Tune((880,), step=0.0, ring=0.09, level=0.35),
-    "tick": Tune((1320,), step=0.0, ring=0.04, level=0.25),
-    "match": Tune((659, 988), step=0.09, ring=0.26, level=0.6),
-    "miss": Tune((392, 330), step=0.12, ring=0.22, level=0.5),
+    "blip": Tune((784,), step=0.0, ring=0.1, level=0.35),
+    "tick": Tune((1047,), step=0.0, ring=0.04, level=0.25),
+    "match": Tune((659, 784, 1047), step=0.05, ring=0.18, level=0.6),
+    "miss": Tune((440, 392), step=0.08, ring=0.15, level=0.4),  # a shrug, not a buzzer
     "chime": Tune((784, 659, 523), step=0.2, ring=0.6, level=0.6),
     "fanfare": Tune((523, 659, 784, 1047), step=0.13, ring=0.55, level=0.7),
 }
@@ -34,10 +36,16 @@ TUNES: Mapping[str, Tune] = {
 @cache
 def sound(name: str) -> Samples:
     tune = TUNES[name]
-    t = np.arange(frames(tune.ring)) / RATE
-    envelope = np.minimum(t / 0.004, 1) * np.exp(-3 * t / tune.ring) * (1 - t / tune.ring)
-    notes = [envelope * (np.sin(2 * np.pi * pitch * t) + 0.2 * np.sin(4 * np.pi * pitch * t)) for pitch in tune.pitches]
-    return levelled(in_rhythm(notes, tune.step), tune.level * VOICE_LEVEL)
+    return levelled(in_rhythm([_note(pitch, tune.ring) for pitch in tune.pitches], tune.step), tune.level * VOICE_LEVEL)
+
+
+def _note(pitch: float, ring: float) -> Samples:
+    t = np.arange(frames(ring)) / RATE
+    partials = [
+        strength * np.exp(-3 * damping * t / ring) * np.sin(2 * np.pi * multiple * pitch * t)
+        for multiple, strength, damping in PARTIALS
+    ]
+    return np.asarray(np.minimum(t / 0.006, 1) * (1 - t / ring) * np.sum(partials, axis=0), np.float32)
 
 
 def count(words: Sequence[Samples]) -> Samples:
