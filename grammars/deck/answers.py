@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from grammars.deck.cards import builtin_answers
+from grammars.deck.cards import builtin_answers, children_answers
 from grammars.words import fault, normalise
 from grammars.words.lexicon import WordClass, look_up
 from grammars.words.prior import called_to_mind, meanings
@@ -50,7 +50,8 @@ def _ranked(cards: Sequence[str]) -> Iterator[tuple[str, float]]:
     weakest = by_card.min(axis=0)
     scores = np.log(by_card).mean(axis=0) + 0.5 * np.log(weakest) - 0.3 * np.log(known.plain)
     vouched = _vouched_for(cards)
-    for word in sorted(vouched, key=lambda word: -scores[known.places_of(word)[0]]):
+    likeliest = sorted(vouched, key=lambda word: -scores[known.places_of(word)[0]])
+    for word in sorted(likeliest, key=lambda word: not _is_childs_pile(word, cards)):
         if _is_playable(word, cards):
             yield word, 1.0
     # Only words from the table of typical answers, so that the host says nothing obscure or coarse.
@@ -64,6 +65,10 @@ def _vouched_for(cards: Sequence[str]) -> list[str]:
     """The built-in deck's answers of which every card is true."""
     wanted = set(map(normalise, cards))
     return [word for word, true_of in _builtin_plain().items() if wanted and wanted <= true_of]
+
+
+def _is_childs_pile(word: str, cards: Sequence[str]) -> bool:
+    return children_answers().get(word, ())[: len(cards)] == tuple(cards)
 
 
 def _strengths(chances: np.ndarray) -> np.ndarray:

@@ -3,14 +3,15 @@
 import random
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations
 
 from grammars.deck.answers import OBVIOUS, obvious_answers
-from grammars.deck.cards import Deck, builtin_answers, builtin_deck
+from grammars.deck.cards import Deck, builtin_answers, builtin_deck, children_answers
 
 MOST_EASY_ANSWERS = 3
+SHARE_IN_THEME = 0.75  # of a Challenge's piles, since some will be missed
 MOST_CARDS_STUDIED = 80  # of a user's deck, in one deal: each costs a few milliseconds
 MOST_CARDS_AN_ANSWER = 6
 BLIND_PILES = 50  # drawn at random, for a deck whose cards the host does not know
@@ -26,16 +27,29 @@ class Candidate:
 
 
 def deal(
-    deck: Deck, rng: random.Random, sizes: Sequence[int], *, hard: bool, avoid: Collection[frozenset[str]]
+    deck: Deck,
+    rng: random.Random,
+    sizes: Sequence[int],
+    *,
+    hard: bool,
+    avoid: Collection[frozenset[str]],
+    children: bool = False,
+    theme: Collection[str] = (),
 ) -> list[tuple[str, ...]]:
-    """A pile for each of `sizes`. No pile, card or answer comes twice, nor a pile to avoid, while there are others."""
+    """A pile for each of `sizes`. No pile, card or answer comes twice, nor a pile to avoid, while there are others.
+
+    Most piles have one of the `theme`'s cards; those come from the built-in deck, whichever deck is given.
+    """
     is_builtin = deck == builtin_deck()
     answers = {} if is_builtin else _study(rng.sample(deck.cards, min(len(deck.cards), MOST_CARDS_STUDIED)))
-    candidates = {}
+    candidates, themed = {}, {}
     for size in sorted(set(sizes)):
-        found = _builtin_candidates(size) if is_builtin else _user_candidates(answers, size)
+        own = _childrens_candidates(size) if children else _builtin_candidates(size)
+        found = own if is_builtin else _user_candidates(answers, size)
         blind = (tuple(rng.sample(deck.cards, min(size, len(deck.cards)))) for _ in range(BLIND_PILES))
         candidates[size] = _shuffled(found, rng) + [Candidate(cards, weakness=3) for cards in blind]
+        themed[size] = _shuffled([one for one in own if any(card in theme for card in one.cards[:3])], rng)
+    in_theme = rng.sample(range(len(sizes)), round(SHARE_IN_THEME * len(sizes))) if theme else []
 
     avoided = {frozenset(map(str.casefold, pile)) for pile in avoid}
     piles: set[frozenset[str]] = set()
@@ -47,6 +61,7 @@ def deal(
         return (
             pile in piles,
             candidate.answer is None,
+            children and candidate.weakness,
             pile in avoided,
             candidate.weakness,
             candidate.answer in answers_used,
@@ -55,12 +70,13 @@ def deal(
         )
 
     dealt: dict[int, tuple[str, ...]] = {}
-    # Large piles are the scarcest, so they choose first.
-    for place in sorted(range(len(sizes)), key=lambda place: -sizes[place]):
-        choices = candidates[sizes[place]]
+    # Large piles and those in a theme are the scarcest, so they choose first.
+    for place in sorted(range(len(sizes)), key=lambda place: (place not in in_theme, -sizes[place])):
+        unused = [one for one in themed[sizes[place]] if one.answer not in answers_used]
+        choices = (place in in_theme and unused) or candidates[sizes[place]]
         chosen = next((c for c in choices if not any(drawbacks(c))), None) or min(choices, key=drawbacks)
         piles.add(frozenset(map(str.casefold, chosen.cards)))
-        cards_used.update(map(str.casefold, chosen.cards))
+        cards_used.update(card.casefold() for card in chosen.cards if card not in theme)
         answers_used.add(chosen.answer)
         dealt[place] = chosen.cards
     return [dealt[place] for place in range(len(sizes))]
@@ -89,6 +105,13 @@ def _builtin_candidates(size: int) -> list[Candidate]:
                 is_easy = pile[:2] == cards[:2] and suited[frozenset(pile)] <= MOST_EASY_ANSWERS
                 found.append(Candidate(pile, answer, hard=not is_easy))
     return found
+
+
+@cache
+def _childrens_candidates(size: int) -> list[Candidate]:
+    """Easy piles of the wider deck stand behind them, for a theme that has too few."""
+    simple = [Candidate(cards[:size], answer) for answer, cards in children_answers().items() if len(cards) >= size]
+    return simple + [replace(one, weakness=1) for one in _builtin_candidates(size) if not one.hard]
 
 
 def _study(cards: Sequence[str]) -> dict[str, dict[str, float]]:

@@ -5,7 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grammars.deck import Deck, builtin_deck, deal, obvious_answers, suggest
-from grammars.deck.cards import builtin_answers
+from grammars.deck._hints import are_alike, further_cards
+from grammars.deck._themes import theme_cards, themes
+from grammars.deck.cards import builtin_answers, children_answers
 from grammars.words import fault, same_word
 
 SIZES = [2, 3, 2, 2, 4, 2, 3, 2, 3, 2, 2, 3]
@@ -85,3 +87,37 @@ def test_a_cards_obvious_answers_are_legal():
     answers = obvious_answers("Snow")
     assert {"ice", "sled"} <= answers.keys()
     assert not {"snow", "snowman", "banana"} & answers.keys()
+
+
+@pytest.mark.parametrize("children", [False, True])
+@pytest.mark.parametrize("theme", [*themes(), "the ocean", "Christmas"])
+def test_a_theme_gets_more_different_answers_than_the_top_level_needs(theme, children):
+    cards = theme_cards(theme)
+    piles = deal(builtin_deck(), random.Random(theme), SIZES, hard=False, avoid=(), children=children, theme=cards)
+    assert len(set(piles)) == len(SIZES)
+    assert len({suggest(pile) for pile in piles if cards & set(pile)}) > 5
+
+
+def test_a_theme_is_found_as_a_table_would_word_it():
+    assert theme_cards("outer space") == theme_cards("Planets") == theme_cards("space") != frozenset()
+    assert theme_cards("birds") < theme_cards("wild animals")
+    assert not theme_cards("quantum physics") and not theme_cards("")
+
+
+def test_children_get_only_childrens_piles_for_ten_games_without_a_repeat():
+    played = set()
+    simple = {frozenset(cards[:size]) for cards in children_answers().values() for size in (2, 3)}
+    for seed in range(10):
+        piles = deal(builtin_deck(), random.Random(seed), [2] * 8 + [3] * 4, hard=False, avoid=played, children=True)
+        played |= set(map(frozenset, piles))
+    assert len(played) == 120 and played <= simple
+
+
+def test_the_first_two_cards_of_a_childs_pile_lead_to_its_answer():
+    assert [word for word, cards in children_answers().items() if suggest(cards[:2]) != word] == []
+
+
+def test_clues_are_further_cards_and_near_misses_are_near():
+    assert further_cards(["animal", "moo"]) == ("farm", "milk")
+    assert further_cards(["blorp", "zzyx"]) == ()
+    assert are_alike("sofa", "couch") and not are_alike("zebra", "anchor") and not are_alike("blorp", "sofa")
