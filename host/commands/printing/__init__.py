@@ -1,4 +1,4 @@
-"""PDFs to print: cards to cut out, and a one-page guide."""
+"""PDFs to print: cards to cut out, and a guide."""
 
 from host.commands.printing.deck import print_deck
 from host.commands.printing.guide import print_guide

@@ -48,12 +48,7 @@ def print_deck(deck: Deck, out: Path, paper: str) -> None:
 
 
 def _draw(sheet: Sheet, card: PrintedCard, x: float, y: float) -> None:
-    sheet.set_draw_color(170)
-    sheet.set_line_width(0.1)
-    sheet.rect(x, y, WIDTH, HEIGHT)
-    sheet.set_draw_color(*COLOURS[card.kind])
-    sheet.set_line_width(0.7)
-    sheet.rect(x + FRAME, y + FRAME, WIDTH - 2 * FRAME, HEIGHT - 2 * FRAME, round_corners=True, corner_radius=2)
+    sheet.card_outline(x, y, WIDTH, HEIGHT, FRAME, COLOURS[card.kind])
     left, width = x + PADDING, WIDTH - 2 * PADDING
     sheet.use_font(card.kind, 6, bold=True, colour=GREY)
     sheet.write_at(left, y + PADDING - 0.5, width, card.kind.upper(), "C")

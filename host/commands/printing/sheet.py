@@ -60,6 +60,15 @@ class Sheet(FPDF):
         self.multi_cell(width, self.font_size * LINE_SPACING, text, align=align, new_x=XPos.LEFT, new_y=YPos.NEXT)
         return float(self.y)
 
+    def card_outline(self, x: float, y: float, width: float, height: float, inset: float, colour: Colour) -> None:
+        """A line to cut along, and a coloured frame inside it."""
+        self.set_draw_color(170)
+        self.set_line_width(0.1)
+        self.rect(x, y, width, height)
+        self.set_draw_color(*colour)
+        self.set_line_width(0.7)
+        self.rect(x + inset, y + inset, width - 2 * inset, height - 2 * inset, round_corners=True, corner_radius=2)
+
     def save(self, out: Path) -> None:
         try:
             out.write_bytes(self.output())

@@ -6,6 +6,7 @@ import pytest
 from grammars.deck import Deck, builtin_deck
 from grammars.guide import things_to_say
 from host.commands.printing import PrintError, print_deck, print_guide
+from host.commands.printing._blueprints import print_blueprints
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdftotext"), reason="poppler-utils is not installed")
 
@@ -48,14 +49,22 @@ def test_a_card_that_no_font_has_is_named_and_nothing_is_written(tmp_path):
 
 
 @pytest.mark.parametrize("paper", ["a4", "letter"])
-def test_the_guide_is_one_page_with_the_wake_word_and_every_phrase(tmp_path, paper):
+def test_the_guide_is_one_sheet_with_the_rules_the_wake_word_and_every_phrase(tmp_path, paper):
     print_guide(tmp_path / "guide.pdf", paper, "jarvis")
     text = text_of(tmp_path / "guide.pdf")
-    assert run("pdftotext", tmp_path / "guide.pdf", "-").count("\f") == 1
+    assert run("pdftotext", tmp_path / "guide.pdf", "-").count("\f") == 2
+    assert "without cards" in text and "Architect" in text
     assert "Jarvis" in text
     assert "Computer" not in text
     phrases = [phrase for section in things_to_say(short=True) for examples, _ in section.rows for phrase in examples]
     assert [phrase for phrase in phrases if phrase not in text] == []
+
+
+def test_the_blueprints_are_numbered_and_list_their_bricks(tmp_path):
+    print_blueprints(tmp_path / "blueprints.pdf", "a4", seed=1)
+    text = text_of(tmp_path / "blueprints.pdf")
+    assert set(map(str, range(1, 109))) <= set(text.split())
+    assert "For 3-star cards you need 5 short bricks" in text
 
 
 def test_bad_choices_name_the_mend(tmp_path):
