@@ -5,12 +5,23 @@ A game never changes; moves.py makes the next one. These fields are the saved fo
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Literal
 
 from engine.table import going_left, require, seats
 from engine.team3.variants import MOST_STARS, MOST_TEAMS, VARIANTS, Variant
 
 Ending = Literal["built", "had_it", "time", "foul", "gave_up", "wrong", "no_score"]
+Pace = Literal["timed", "untimed", "practice"]  # a practice has no clock, and scores nothing either way
+
+
+@dataclass(frozen=True)
+class Easing:
+    """How the table has made one round gentler."""
+
+    pace: Pace = "timed"
+    extra: float = 0.0  # seconds added
+    restarted: bool = False
 
 
 @dataclass(frozen=True)
@@ -21,6 +32,7 @@ class Attempt:
     left: float
     built: tuple[str, ...] = ()  # structures finished, where there are several
     out: tuple[int, ...] = ()  # teams that have fouled
+    easing: Easing = Easing()
 
 
 @dataclass(frozen=True)
@@ -29,10 +41,20 @@ class Round:
     attempt: Attempt
     ending: Ending
     team: int | None  # the one that scored, from 1
+    crews: tuple[tuple[int, ...], ...] = ()  # each team's seats, in the order of the roles
 
     @property
     def build_time(self) -> float | None:
-        return self.attempt.length - self.attempt.left if self.ending == "built" else None
+        timed = self.ending == "built" and self.attempt.easing.pace == "timed"
+        return self.attempt.length - self.attempt.left if timed else None
+
+    @property
+    def record_time(self) -> float | None:
+        return self.build_time if self.attempt.easing == Easing() else None
+
+    @property
+    def counts(self) -> bool:
+        return self.attempt.easing.pace != "practice"
 
 
 @dataclass(frozen=True)
@@ -47,6 +69,10 @@ class Game:
     attempt: Attempt | None = None
     away: tuple[int, ...] = ()
     stopped: bool = False
+    easing: Easing = Easing()  # of the round to come
+    joined: int = 0  # players who came after the start, and do not move the targets
+    cards: tuple[int, ...] = ()  # with no box: the printed blueprints, in the order that they are called
+    cards_skipped: int = 0
 
     def __post_init__(self) -> None:
         require(self.variant in VARIANTS, "no_such_variant")
@@ -70,19 +96,20 @@ class Game:
 
     @property
     def wins_at(self) -> int:
-        return self.rules.wins_at.count(self.stars, self.players)
+        return self.rules.wins_at.count(self.stars, self.players - self.joined)
 
     @property
     def loses_at(self) -> int | None:
-        return self.rules.loses_at.count(self.stars, self.players) if self.rules.loses_at else None
+        return self.rules.loses_at.count(self.stars, self.players - self.joined) if self.rules.loses_at else None
 
     @property
     def scores(self) -> tuple[int, ...]:
-        return tuple(sum(played.team == team for played in self.rounds) for team in seats(len(self.teams)))
+        won = [played.team for played in self.rounds if played.counts]
+        return tuple(map(won.count, seats(len(self.teams))))
 
     @property
     def failures(self) -> int:
-        return sum(played.team is None for played in self.rounds)
+        return sum(played.team is None and played.counts for played in self.rounds)
 
     @property
     def winner(self) -> int | None:
@@ -94,7 +121,22 @@ class Game:
 
     @property
     def needs_both_boxes(self) -> bool:
-        return self.rules.race and (len(self.teams) > 2 or self.stars > 1)
+        return self.rules.race and not self.cards and (len(self.teams) > 2 or self.stars > 1)
+
+    @property
+    def timed(self) -> bool:
+        """Whether the round under way, or else the next, has a clock."""
+        return not self.rules.race and (self.attempt or self).easing.pace == "timed"
+
+    @property
+    def cards_called(self) -> tuple[int, ...]:
+        """The printed blueprints so far, this round's last. Only a game longer than the deck repeats one."""
+        draws = len(self.rounds) + self.cards_skipped + (not self.over)
+        return tuple(islice(cycle(self.cards), draws * self.cards_a_round))
+
+    @property
+    def cards_a_round(self) -> int:
+        return len(self.teams) if self.separate_blueprints else 1
 
     def roles(self, team: int = 1) -> Mapping[str, int]:
         present = going_left(self.teams[team - 1], self.leads[team - 1], self.away)

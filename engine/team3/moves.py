@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from engine.table import going_left, require, seats, with_presence
-from engine.team3.game import Attempt, Ending, Game, Round, check_players, check_teams
+from engine.team3.game import Attempt, Easing, Ending, Game, Pace, Round, check_players, check_teams
 from engine.team3.variants import VARIANTS
+
+MOST_EXTRA_SECONDS = 900
 
 
 def new_game(variant: str, players: int, stars: int = 1, teams: int | None = None) -> Game:
@@ -27,7 +29,41 @@ def set_teams(game: Game, teams: tuple[tuple[int, ...], ...]) -> Game:
 
 def start_round(game: Game, seconds: float) -> Game:
     require(not game.over, "game_over")
-    return game if game.attempt else replace(game, attempt=Attempt(seconds, seconds))
+    if game.attempt:
+        return game
+    length = seconds + game.easing.extra
+    return replace(game, attempt=Attempt(length, length, easing=game.easing), easing=Easing())
+
+
+def add_time(game: Game, seconds: float) -> Game:
+    """To the round under way, or else to the next."""
+    require(game.timed, "no_clock")
+    easing = (game.attempt or game).easing
+    require(seconds > 0 and easing.extra + seconds <= MOST_EXTRA_SECONDS, "extra_time", most=MOST_EXTRA_SECONDS // 60)
+    if attempt := game.attempt:
+        game = replace(game, attempt=replace(attempt, length=attempt.length + seconds, left=attempt.left + seconds))
+    return _eased(game, replace(easing, extra=easing.extra + seconds))
+
+
+def set_pace(game: Game, pace: Pace) -> Game:
+    """Of the round under way, or else of the next."""
+    require(pace == "practice" or not game.rules.race, "no_clock")
+    require(pace != "timed" or not game.attempt or game.timed, "round_under_way")
+    return _eased(game, replace((game.attempt or game).easing, pace=pace))
+
+
+def restart_round(game: Game) -> Game:
+    """The same roles and blueprint, from the top."""
+    return replace(game, attempt=None, easing=replace(_attempt(game).easing, restarted=True))
+
+
+def skip_card(game: Game) -> Game:
+    return replace(game, cards_skipped=game.cards_skipped + 1) if game.cards else game
+
+
+def _eased(game: Game, easing: Easing) -> Game:
+    require(not game.over, "game_over")
+    return replace(game, attempt=replace(game.attempt, easing=easing)) if game.attempt else replace(game, easing=easing)
 
 
 def set_clock(game: Game, left: float) -> Game:
@@ -54,7 +90,8 @@ def drop_out(game: Game, ending: Ending, team: int = 1) -> Game:
 
 
 def end_round(game: Game, ending: Ending, team: int | None = None) -> Game:
-    played = Round(game.leads, _attempt(game), ending, team)
+    crews = tuple(tuple(game.roles(number).values()) for number in seats(len(game.teams)))
+    played = Round(game.leads, _attempt(game), ending, team, crews)
     leads = tuple(going_left(one, lead, game.away)[1] for one, lead in zip(game.teams, game.leads, strict=True))
     return replace(game, rounds=(*game.rounds, played), attempt=None, leads=leads)
 
@@ -85,6 +122,22 @@ def set_present(game: Game, seat: int, present: bool) -> Game:
 def give_turn(game: Game, seat: int) -> Game:
     leads = tuple(seat if seat in team else lead for team, lead in zip(game.teams, game.leads, strict=True))
     return replace(set_present(game, seat, True), leads=leads)
+
+
+def give_role(game: Game, seat: int, role: str) -> Game:
+    """The roles keep their order round the table, so the others follow."""
+    require(role in game.rules.roles, "no_such_role")
+    game = set_present(game, seat, True)
+    circle = going_left(next(team for team in game.teams if seat in team), seat, game.away)
+    return give_turn(game, circle[-game.rules.roles.index(role)])
+
+
+def join(game: Game) -> Game:
+    """One more player, in the last seat and the smallest team."""
+    require(not game.attempt, "round_under_way")
+    seat, smallest = game.players + 1, min(game.teams, key=len)
+    teams = tuple((*team, seat) if team == smallest else team for team in game.teams)
+    return replace(game, players=seat, teams=teams, joined=game.joined + 1)
 
 
 def undo(game: Game) -> Game:

@@ -17,6 +17,11 @@ def all_records(memory: Memory, sitting: Sitting | None, games: Sequence[GameFor
     return (*earlier, latest) if latest else earlier
 
 
+def comparable(records: Iterable[Record], table: Table) -> list[Record]:
+    """Family play keeps its records apart."""
+    return [one for one in records if one.table.family == table.family]
+
+
 def best_score(records: Iterable[Record]) -> Record | None:
     return max((one for one in records if one.score is not None), key=lambda one: one.score or 0, default=None)
 

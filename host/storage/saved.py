@@ -29,6 +29,7 @@ class Table:
     names: tuple[str, ...] = ()  # one a seat; empty where the player has given none
     team: str = ""
     race_teams: tuple[str, ...] = ()  # names given in place of colours
+    family: bool = False  # children are playing
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ class Memory:
     dealt: tuple[tuple[str, ...], ...] = ()  # recent piles, not to be dealt again
     records: tuple[Record, ...] = ()  # of the games before the one in hand
     known_cards: tuple[str, ...] = ()  # that the table's own box showed in those games, the latest last
+    blueprints: tuple[int, ...] = ()  # printed ones that were called in those games, the latest last
 
 
 class GameFormat(Protocol):

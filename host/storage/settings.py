@@ -40,6 +40,8 @@ class Settings:
     ticks: bool = True
     thinking_seconds: int = 0  # 0: the count waits for "ready"
     adult_themes: bool = False
+    auto_deal: bool = True
+    remarks: bool = True
 
     @property
     def gain(self) -> float:

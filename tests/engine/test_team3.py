@@ -110,3 +110,35 @@ def test_random_games_end_and_undo(variant, players, rng):
         game = moves.finish(started, team) if rng.random() < 0.6 else moves.drop_out(started, "foul", team)
         assert moves.undo(game) == before
     assert max(game.scores) == game.wins_at or game.failures == game.loses_at
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.integers(3, 9), st.data())
+def test_anyone_can_take_any_role(players, data):
+    seat = data.draw(st.integers(1, players))
+    role = data.draw(st.sampled_from(["architect", "supervisor", "builder"]))
+    roles = moves.give_role(moves.new_game("team3", players), seat, role).roles()
+    assert roles[role] == seat and len(set(roles.values())) == 3
+
+
+def test_a_newcomer_plays_and_the_targets_stay():
+    before = moves.finish(moves.start_round(moves.new_game("team3", 3), 180))
+    after = moves.join(before)
+    assert (after.wins_at, after.loses_at, after.roles()["builder"]) == (before.wins_at, before.loses_at, 4)
+    assert moves.join(moves.new_game("race", 7)).teams == ((1, 2, 3, 4), (5, 6, 7, 8))
+
+
+def test_an_eased_round_scores_but_sets_no_record():
+    running = moves.set_clock(moves.start_round(moves.new_game("team3", 3), 180), 120)
+    assert moves.finish(running).rounds[0].record_time == 60
+    longer = moves.finish(moves.add_time(running, 30))
+    again = moves.finish(moves.start_round(moves.restart_round(running), 180))
+    for game in (longer, again, moves.finish(moves.set_pace(running, "untimed"))):
+        assert (game.scores, game.rounds[0].record_time, game.timed) == ((1,), None, True)
+    assert longer.rounds[0].build_time == 60
+
+
+def test_a_practice_scores_nothing_either_way():
+    running = moves.start_round(moves.set_pace(moves.new_game("team3", 3), "practice"), 180)
+    for game in (moves.finish(running), moves.drop_out(running, "gave_up")):
+        assert (game.scores, game.failures) == ((0,), 0)
