@@ -142,11 +142,14 @@ def _demo(options: argparse.Namespace) -> int:
 def _print(options: argparse.Namespace) -> int:
     from grammars.deck import builtin_deck, load_deck
     from host.commands.printing import print_deck, print_guide
+    from host.commands.printing._blueprints import print_blueprints
 
     settings = _settings(options)
     out = options.out or Path(f"{options.what}.pdf")
     if options.what == "guide":
         print_guide(out, options.paper, settings.wake_word)
+    elif options.what == "blueprints":
+        print_blueprints(out, options.paper, options.seed)
     else:
         own_deck = options.deck or settings.deck
         print_deck(load_deck(Path(own_deck)) if own_deck else builtin_deck(), out, options.paper)
@@ -229,11 +232,12 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     demo = command("demo", _demo, "play a short game with synthetic players", "json", "seed", "settings")
     demo.add_argument("--out", type=Path, metavar="OUT.wav", help="save the sound instead of playing it")
 
-    pages = command("print", _print, "make a PDF: cards to cut out, or a guide to what to say", "settings")
-    pages.add_argument("what", choices=("deck", "guide"))
-    pages.add_argument("--out", type=Path, metavar="OUT.pdf", help="default: deck.pdf or guide.pdf")
+    pages = command("print", _print, "make a PDF: cards or blueprints to cut out, or a guide", "settings")
+    pages.add_argument("what", choices=("deck", "blueprints", "guide"))
+    pages.add_argument("--out", type=Path, metavar="OUT.pdf", help="default: deck.pdf, blueprints.pdf or guide.pdf")
     pages.add_argument("--paper", type=str.lower, choices=("a4", "letter"), default="a4")
     pages.add_argument("--deck", type=Path, metavar="FILE", help="your own deck, as text or CSV")
+    pages.add_argument("--seed", type=int, default=1, metavar="N", help="another number gives other blueprints")
 
     records = command("records", _records, "list or erase the records", "state")
     records.add_argument("action", nargs="?", choices=("list", "erase"), default="list")

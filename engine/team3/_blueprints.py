@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 SHORT, LONG = 2, 4
 CARDS_A_STAR = 36
-PRINTED_SEED = 1
 WIDEST, TALLEST = 12, 7  # studs and rows, to fit a card
 MARGIN = 0.5  # studs by which the centre of weight must lie inside the base
 
@@ -55,7 +54,7 @@ def shuffled_cards(stars: int, rng: random.Random, recent: Sequence[int] = ()) -
     return tuple(sorted(rng.sample(card_numbers(stars), CARDS_A_STAR), key=lambda number: age.get(number, -1)))
 
 
-def blueprints(seed: int = PRINTED_SEED) -> list[Blueprint]:
+def blueprints(seed: int = 1) -> list[Blueprint]:
     rng = random.Random(seed)
     made = []
     for stars, level in LEVELS.items():

@@ -1,7 +1,6 @@
 """The host's queue of things to say: what sounds when, on the driver's clock."""
 
 import math
-import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -10,7 +9,7 @@ from typing import Protocol
 from audio import sounds
 from audio.files import RATE, Samples
 from audio.voices import pieces
-from grammars.lines import entry
+from grammars._pronunciation import respelt
 from host.messages import Count, Listen, Play, Say
 from host.storage.settings import Settings
 
@@ -63,8 +62,7 @@ class _Item:
 
 def spoken_pieces(text: str) -> list[str]:
     """A text as the voice is given it."""
-    for pattern, respelling in entry("respellings").items():
-        text = re.sub(rf"\b{pattern}\b", respelling, text, flags=re.IGNORECASE)
+    text = respelt(text)
     return pieces(f"{text.capitalize()}." if text.isalpha() else text)  # a bare word would trail off
 
 
