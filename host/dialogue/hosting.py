@@ -152,6 +152,10 @@ class Reflexes:
         """The next sound is for the referee."""
         return False
 
+    def turn_due(self, scene: Scene) -> bool:
+        """The players may count for themselves, and the words that follow are for the referee."""
+        return False
+
     def stop_awaiting_words(self, scene: Scene) -> None:
         pass
 

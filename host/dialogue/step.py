@@ -16,6 +16,8 @@ def step(state: State, given: Input, now: float, games: Games) -> tuple[State, l
             _started(scene)
         case Heard():
             dispatch.heard(scene, given)
+        case Answered(own_count=True) if given.ruling.doubt == "silence" or not scene.reflexes.turn_due(scene):
+            pass  # they were counting something else
         case Answered(ruling=ruling):
             dispatch.answered(scene, ruling)
         case TimerFired():

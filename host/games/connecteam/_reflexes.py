@@ -11,6 +11,7 @@ from host.games.connecteam.flow import flow_of, game_of, set_flow
 from host.messages import Listen, Ruling, TimerFired
 
 _READING_A_PILE = ("pile", "mend")
+_BEFORE_A_COUNT = ("pile", "ready", "count_again", "practice")
 
 
 class ConnecTeamReflexes(Reflexes):
@@ -19,6 +20,11 @@ class ConnecTeamReflexes(Reflexes):
 
     def awaits_words(self, scene: Scene) -> bool:
         return flow_of(scene).counting
+
+    def turn_due(self, scene: Scene) -> bool:
+        if scene.flow.on_break or (scene.sitting.score_only and not flow_of(scene).counted):
+            return self.awaits_words(scene)
+        return moments.moment(scene) in _BEFORE_A_COUNT
 
     def stop_awaiting_words(self, scene: Scene) -> None:
         set_flow(scene, counting=False)
@@ -36,7 +42,8 @@ class ConnecTeamReflexes(Reflexes):
             in_view = game.pile.cards if game.pile else ()
         speakers = {"ready": answers.speakers(scene), "pile": game.pair[:1], "draft": (game.drafter,)}
         seats = speakers.get(usual.moment, ())
-        return replace(usual, hints=(*usual.hints, *in_view), question=answers.question(scene), seats=seats)
+        question = answers.question(scene) if game.pile or self.turn_due(scene) else None
+        return replace(usual, hints=(*usual.hints, *in_view), question=question, seats=seats)
 
     def upcoming(self, scene: Scene) -> list[str]:
         return [*entry("count.up"), *map(scene.preview, entry("upcoming.connecteam"))]

@@ -84,7 +84,8 @@ def answered(scene: Scene, ruling: Ruling) -> None:
     elif ruling.verdict == "unsure":
         _ask_the_table(scene, ruling)
     else:
-        pending = PendingVerdict(ruling.verdict, ruling.words, agreed_word(ruling.words), ruling.unanimous, ruling.foul)
+        foul = ruling.foul if ruling.verdict == "foul" else None
+        pending = PendingVerdict(ruling.verdict, ruling.words, agreed_word(ruling.words), ruling.unanimous, foul)
         if len(ruling.words) == 3 and not game.helper:
             require(helpers(game), "nobody_can_help")
             scene.update(moves.offer_help(game_of(scene), helpers(game)[0]))
@@ -115,7 +116,8 @@ def _ask_the_table(scene: Scene, ruling: Ruling) -> None:
         scene.ask(_HOW_MANY_AGREED, "verdict.how_many_agreed", about=ruling)
     else:
         key = "any_two" if game.helper else "both_had_it" if ruling.doubt == "lone" else "same_word"
-        scene.ask(_SAME_WORD, f"verdict.{key}", about=ruling)
+        was_a_turn = game.pile != Pile() or ruling.doubt != "lone"  # or perhaps one of them counting something aloud
+        scene.ask(_SAME_WORD if was_a_turn else replace(_SAME_WORD, blocks=()), f"verdict.{key}", about=ruling)
 
 
 def _table_says(scene: Scene, intent: Intent, ruling: Ruling) -> None:
