@@ -43,7 +43,7 @@ def _read_spec(source: Path) -> WhisperSpec:
         weights.fill_decoder(spec.decoder, "model.decoder")
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
-    spec.config.lang_ids = sorted(generation["lang_to_id"].values())
+    spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())  # none if English only
     # Word timings are never asked for, and one head makes scoring a phrase cheapest.
     spec.config.alignment_heads = generation["alignment_heads"][:1]
     spec.register_vocabulary(_vocabulary(source / "tokenizer.json", shape["vocab_size"]))

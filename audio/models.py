@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-WHISPER = "whisper-base-int8"
+WHISPER = "whisper-base.en-int8"
+_FORMER_WHISPER = "whisper-base-int8"  # multilingual; it serves until set-up is run again
 WHISPER_FILES = ("model.bin", "config.json", "vocabulary.json", "tokenizer.json")
 VOSK = "vosk-model-small-en-us-0.15"
 PIPER_VOICE = "en_US-ljspeech-medium"
@@ -14,10 +15,10 @@ class ModelError(Exception):
 
 def whisper_path(models_dir: Path) -> Path:
     """The folder of the converted Whisper model, which must be there."""
-    folder = models_dir / WHISPER
-    if not all((folder / name).is_file() for name in WHISPER_FILES):
-        raise ModelError(f"The Whisper speech model is not in {models_dir}. Run: tablehost setup")
-    return folder
+    for folder in (models_dir / WHISPER, models_dir / _FORMER_WHISPER):
+        if all((folder / name).is_file() for name in WHISPER_FILES):
+            return folder
+    raise ModelError(f"The Whisper speech model is not in {models_dir}. Run: tablehost setup")
 
 
 def vosk_path(models_dir: Path) -> Path | None:

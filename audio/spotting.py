@@ -17,16 +17,14 @@ WINDOW, OVERLAP = 60, 20  # frames; the recogniser was trained on short windows
 WORD_TAIL = 3  # frames
 GUESSES = 3
 VOICES = 2
-SPEEDS, SHORT = (
-    (0.91, 1.1),
-    1.6,
-)  # under so many seconds, a clip is also heard at these, as each hearing errs in its own way
+# Each hearing errs in its own way, so a clip under so many seconds is also heard at these speeds.
+SPEEDS, SHORT = (0.91, 1.1), 1.6
 SCRAPS = 0.6  # a stream with less than this share of the fullest one's sounds is no voice
 
 
 class Spotter:
-    def __init__(self, pronounce: Pronounce) -> None:
-        self._recogniser = PhoneRecogniser()
+    def __init__(self, pronounce: Pronounce, recogniser: PhoneRecogniser | None = None) -> None:
+        self._recogniser = recogniser or PhoneRecogniser()
         self._pronounce = pronounce
         self._last: tuple[Samples, ctc.Scores] | None = None  # one clip is often searched for several words
         self._phrases = lru_cache(maxsize=8)(self._compile)
@@ -52,7 +50,7 @@ class Spotter:
 
     def _streams(self, samples: Samples) -> ctc.Scores:
         """Overlapping windows, joined where each has heard what lies on both sides."""
-        if self._last and self._last[0] is samples:
+        if self._last and np.array_equal(self._last[0], samples):
             return self._last[1]
         starts = range(0, max(len(samples) - OVERLAP * FRAME, 1), (WINDOW - OVERLAP) * FRAME)
         pieces = []

@@ -1,7 +1,9 @@
 """Whisper on short windows: it writes down open speech, and scores given phrases."""
 
+import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +12,14 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from audio.files import RATE, Samples
-from audio.mel import HOP, log_mel
+from audio.mel import log_mel
 from audio.models import ModelError
 from audio.recognisers import Expected, Spot
 
-# A third of the usual window costs a fifth as much and hears as well. Below that, Whisper repeats itself.
-WINDOW_SECONDS = 10
+# The window fits the clip, and the cost falls with it. With no silence after the words, Whisper repeats itself.
+WINDOW_SECONDS, SILENCE_AFTER = 10, 1.5
+_WORD_WINDOW, _WORD_LEAD = 2 * RATE, RATE // 5
+_OF_SEVERAL_TOKENS = -2.5  # roughly what the rest of a word costs once its first token is known
 BEAM = 4
 TOKENS_A_SECOND = 6
 MOST_HINT_TOKENS = 48
@@ -29,13 +33,14 @@ class Whisper:
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # neither library raises anything narrower
             raise ModelError(f"The Whisper speech model in {folder} is damaged. Run: tablehost setup") from error
-        self._start = self._special("startoftranscript", "en", "transcribe")
+        self._start = self._special("startoftranscript", *("en", "transcribe") * self._model.is_multilingual)
         # Without digits numbers are spelt as the phrases spell them; without these marks the beam holds other words.
         self._suppressed = [-1] + [
             token
             for token in range(*self._special("endoftext"))
             if re.search(r"[0-9!?&]|\.\.|--", self._tokenizer.id_to_token(token) or "")
         ]
+        self._openings = lru_cache(maxsize=1)(self._first_tokens)
 
     def listen(self, samples: Samples, expected: Expected) -> "WhisperOpinion":
         lead = _written(expected.wake_word, ",") if expected.wake_word else ""
@@ -71,11 +76,29 @@ class Whisper:
     def token_scores(self, sound: Any, context: list[int], texts: list[list[int]]) -> list[np.ndarray]:
         """The log-probability of every token of each text."""
         copies = ctranslate2.StorageView.from_array(np.repeat(np.asarray(sound), len(texts), axis=0))
-        results = self._model.align(copies, context, texts, WINDOW_SECONDS * RATE // HOP, median_filter_width=1)
+        results = self._model.align(copies, context, texts, 2 * sound.shape[1], median_filter_width=1)
         return [np.log(np.maximum(result.text_token_probs, 1e-12)) for result in results]
 
-    def _encode(self, samples: Samples) -> Any:
-        window = np.zeros(WINDOW_SECONDS * RATE, np.float32)
+    def _word_fits(self, samples: Samples, words: tuple[str, ...]) -> np.ndarray:
+        """For each of many words, about the log-probability that the clip is that word. It takes one decoder step."""
+        prompt = self._start + self._special("notimestamps")
+        sound = self._encode(np.pad(samples, (_WORD_LEAD, 0)), _WORD_WINDOW)
+        [result] = self._model.generate(
+            sound, [prompt], beam_size=1, max_length=len(prompt) + 1, return_logits_vocab=True, suppress_tokens=[]
+        )
+        logits = np.asarray(result.logits[0][0], np.float64).ravel()
+        tokens, costs = self._openings(words)
+        return np.asarray(np.logaddexp.reduce(logits[tokens] + costs, axis=1) - np.logaddexp.reduce(logits))
+
+    def _first_tokens(self, words: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+        """[words, 2]: in lower case and capitalised."""
+        forms = [[self.tokens(f" {word}"), self.tokens(_written(word, ""))] for word in words]
+        costs = [[_OF_SEVERAL_TOKENS * (len(tokens) > 1) for tokens in both] for both in forms]
+        return np.array([[tokens[0] for tokens in both] for both in forms]), np.array(costs)
+
+    def _encode(self, samples: Samples, length: int = 0) -> Any:
+        fitting = min(math.ceil(len(samples) / RATE + SILENCE_AFTER), WINDOW_SECONDS) * RATE
+        window = np.zeros(length or fitting, np.float32)
         kept = samples[: len(window)]
         window[: len(kept)] = kept * (0.5 / np.abs(kept).max(initial=1e-4))
         return self._model.encode(ctranslate2.StorageView.from_array(log_mel(window)[None]))

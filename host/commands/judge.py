@@ -9,9 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from audio.files import SoundFileError, read_sound
+from audio.models import ModelError, whisper_path
+from audio.whisper import Whisper
 from host.messages import RefereeQuestion, Ruling
 from host.referee.spoken import Referee
 from host.referee.typed import rule_on_words
+from host.storage.paths import models_dir
 from host.storage.settings import Settings
 
 EXAMPLE = '{"id": 1, "cards": ["pet", "fur"], "words": ["cat", "cat"]}'
@@ -49,8 +52,16 @@ class Judge:
         if words:
             return rule_on_words(words, question)
         clips, alone = [read_sound(path) for path in audio], [read_sound(path) for path in seats]
-        self._referee = self._referee or Referee(self._caution)
+        self._referee = self._referee or Referee(self._caution, _installed_whisper())
         return self._referee.rule(clips, question, seats=alone)
+
+
+def _installed_whisper() -> Whisper | None:
+    """The referee can do without, so `judge` needs no download."""
+    try:
+        return Whisper(whisper_path(models_dir()))
+    except ModelError:
+        return None
 
 
 def _texts(request: dict[str, Any], key: str) -> list[str]:

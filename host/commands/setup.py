@@ -38,13 +38,13 @@ class Catalogue:
 
 def published() -> Catalogue:
     hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-    whisper = f"{hub}/openai/whisper-base/resolve/main"
+    whisper = f"{hub}/openai/whisper-base.en/resolve/main"
     piper = f"{hub}/rhasspy/piper-voices/resolve/main/en/en_US/ljspeech/medium/{models.PIPER_VOICE}"
     return Catalogue(
         whisper=(
             *(RemoteFile(f"{whisper}/{name}.json") for name in ("config", "generation_config", "tokenizer")),
             RemoteFile(
-                f"{whisper}/model.safetensors", "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b"
+                f"{whisper}/model.safetensors", "d4dd5542fd6a1d35639e21384238f3bfe6c557c849d392b5905d33ee29e71db5"
             ),
         ),
         piper=(
@@ -89,12 +89,17 @@ class Installer:
     def whisper(self, spoken: Spoken) -> None:
         if self._works(models.WHISPER, Whisper, spoken):
             return
-        with self._staged(models.WHISPER) as staged:
-            if converted := self._in_source(f"{models.WHISPER}/model.bin"):
+        names = (models.WHISPER, models._FORMER_WHISPER)
+        converted = next(filter(None, (self._in_source(f"{name}/model.bin") for name in names)), None)
+        name = converted.parent.name if converted else models.WHISPER
+        with self._staged(name) as staged:
+            if converted:
                 shutil.copytree(converted.parent, staged)
             else:
                 convert_whisper(self._fetch(self._catalogue.whisper, models.WHISPER), staged)
             self_test(Whisper(staged), spoken)
+        for other in set(names) - {name}:
+            shutil.rmtree(self._models_dir / other, ignore_errors=True)
 
     def piper(self) -> None:
         files = self._catalogue.piper

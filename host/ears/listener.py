@@ -16,6 +16,9 @@ from audio.vosk import Vosk
 from audio.whisper import Whisper
 from grammars.deck import builtin_deck, load_deck
 from grammars.words import pronunciations
+from host.ears._own_count import CountWatcher
+from host.ears._reaction import Reaction
+from host.ears._timing import BEFORE_THREE, LOST_SOUND, TAPE
 from host.ears.meaning import Interpreter
 from host.ears.own_voice import OwnVoice
 from host.ears.talk import Talk
@@ -26,9 +29,6 @@ from host.messages import Answered, Heard, Listen
 from host.referee.spoken import Referee
 from host.storage.settings import DEFAULT_WAKE_WORD, Settings
 
-TAPE_SECONDS = 16
-LOST_SOUND = 1.0  # seconds missing between two blocks, after which nothing is joined across the gap
-BEFORE_THREE = 0.15  # what begins this long before "three" is not an answer
 log = logging.getLogger(__name__)
 
 
@@ -49,18 +49,21 @@ class Ears:
         self._spotter = Spotter(pronunciations)
         self._extras = _optional_recognisers(models_dir, settings)
         self._vocabulary = Vocabulary((load_deck(Path(settings.deck)) if settings.deck else builtin_deck()).cards)
-        self._referee = Referee(settings.caution)
+        self._referee = Referee(settings.caution, self._whisper)
         self.reset()
 
     def reset(self) -> None:
         """Forget all sound and all expectations, and keep the models."""
-        self._tape, self._endpointer, self._own_voice = Tape(TAPE_SECONDS), Endpointer(), OwnVoice()
+        self._tape, self._endpointer, self._own_voice = Tape(TAPE), Endpointer(), OwnVoice()
         self._watcher = WakeWatcher(self._spotter, self._extras, self._whisper)
-        interpreter = Interpreter([self._spotter, *self._extras], self._whisper, self._vocabulary)
-        self._talk = Talk(self._tape, interpreter, self._own_voice)
+        self._interpreter = Interpreter([self._spotter, *self._extras], self._whisper, self._vocabulary)
+        self._talk = Talk(self._tape, self._interpreter, self._own_voice)
         self._listen = Listen("command", "idle", wake_word_needed=True)
         self._seats = Seats()
         self._window: AnswerWindow | None = None
+        self._count = CountWatcher(self._spotter)
+        self._reaction: Reaction | None = None
+        self._spoke_until = 0.0
         self._unframed = np.zeros((0, 1), np.float32)
         self._fed_until = 0.0
 
@@ -68,6 +71,11 @@ class Ears:
         """Replies that fit `listen` count from `t`."""
         if listen.waits_for != "answer" or listen.question != self._listen.question:
             self._window = None
+        if listen.question != self._listen.question or listen.moment != self._listen.moment:
+            self._reaction = None
+            self._count.pass_over(t)
+        may_count = listen.question and listen.waits_for != "answer" and not self.settings.one_at_a_time
+        self._watcher._on_scan = self._count.scan if may_count else None
         self._listen = listen
         self._talk.expect(listen, t)
 
@@ -109,22 +117,33 @@ class Ears:
         """The sound has ended at `t`: settle what was being said, as if a silence followed."""
         findings: list[Finding] = []
         silence, now = np.zeros((FRAME, self._tape.channels), np.float32), max(t, self._tape.now)
-        while self._endpointer.current or self._talk.began is not None or (self._window and self._window.has_speech):
+        while self._is_unsettled():
             now += FRAME / RATE
             findings += self._step(silence, now)
         return findings
+
+    def _is_unsettled(self) -> bool:
+        is_weighing = self._talk.began is not None or self._reaction or self._count.counted
+        return bool(self._endpointer.current or is_weighing or (self._window and self._window.has_speech))
 
     def _step(self, frame: Samples, t: float) -> list[Finding]:
         self._tape.add(frame, t)
         finished = self._endpointer.step(frame.mean(axis=1), t)
         current = self._endpointer.current
         self._talk.wake_word = self.settings.wake_word
+        self._spoke_until = stretch.ended if (stretch := current or finished) else self._spoke_until
+        if self._reaction:
+            return self._hear_reaction(self._reaction, current)
         if self._window and t >= self._window.opened:
             return self._hear_answer(self._window, current, finished)
         findings: list[Finding] = []
         words = list(dict.fromkeys([self.settings.wake_word, DEFAULT_WAKE_WORD]))
         if (call := self._watcher.step(self._tape, words, current, finished)) and self._talk.wake(call):
             findings.append(Interrupt())
+        if self._count.counted and self._own_voice.overlaps(self._count.counted.began, self._count.counted.answer_due):
+            self._count.pass_over(t)  # the host's own words
+        if self._count.counted and not findings:
+            return self._hear_counted_answer(current)
         if heard := self._talk.step(current, finished):
             if len(self._listen.seats) == 1 and heard.text and heard.sure:
                 self._seats.remember(self._listen.seats[0], self._tape, heard.began)
@@ -148,12 +167,34 @@ class Ears:
             return [heard]
         self._referee.caution = self.settings.caution
         ruling = window.rule(self._referee, self._tape, current, self._seats)
-        if ruling is None:
+        return self._settle(Answered(ruling)) if ruling else []
+
+    def _hear_counted_answer(self, current: Stretch | None) -> list[Finding]:
+        self._talk.forget()
+        if (words := self._count.answer(self._tape, current, self._spoke_until)) is None:
             return []
+        self._referee.caution = self.settings.caution
+        window = AnswerWindow(self._listen, self.settings, words.began, count_ends=words.began + BEFORE_THREE)
+        ruling = window._judged(self._referee, self._tape, [words], self._seats)
+        return [] if ruling.doubt == "silence" else self._settle(Answered(ruling, own_count=True))
+
+    def _settle(self, answered: Answered) -> list[Finding]:
         self._window = None
+        if Reaction.could_settle(answered.ruling):
+            self._reaction = Reaction(answered, self._listen, answered.ruling.ended)
+            return []
+        return self._pass_on(answered)
+
+    def _hear_reaction(self, reaction: Reaction, current: Stretch | None) -> list[Finding]:
+        answered = reaction.step(self._interpreter, self._tape, current, self._spoke_until)
+        return self._pass_on(answered) if answered else []
+
+    def _pass_on(self, answered: Answered) -> list[Finding]:
+        self._reaction = None
         self._endpointer.cut()
         self._watcher.pass_over(self._tape.now)
-        return [Answered(ruling)]
+        self._count.pass_over(self._tape.now)
+        return [answered]
 
 
 def _optional_recognisers(models_dir: Path, settings: Settings) -> list[Recogniser]:

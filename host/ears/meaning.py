@@ -2,32 +2,24 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from audio.files import RATE, Samples
 from audio.recognisers import Expected, Opinion, Recogniser
 from grammars.data import load
-from host.ears.sense import PARTLY, STRANGE_WORD, Interpretation, Sense, plain
+from host.ears._choice import Choice, softened
+from host.ears._fitted import fitted, score
+from host.ears._timing import ONE_WORD
+from host.ears.sense import Interpretation, Sense, plain
 from host.ears.vocabulary import Vocabulary, sound_of, sounding_like
-from host.ears.wake import SOUND_IN_TALK, WakeCall
+from host.ears.wake import WakeCall
 from host.messages import Listen
 
-# Fits, as in audio.recognisers.
-CLEAR_FIT, CLEAR_LEAD = -1.0, 4.0  # the quick recognisers settle it alone
-NO_REPLY, ONE_WORD = -12.0, 1.4  # in a clip under so many seconds, they rule out every listed reply
-OUT_OF_THE_RUNNING = 8.0  # behind their best guess
-QUICK_WEIGHT, THOROUGH_WEIGHT = 0.5, 0.7  # both are surer than they should be
-SOFTENING = 12.0
-SOMETHING_ELSE, NOISE = -2.0, 4.0  # to set beside the priors of sense.py: what nobody guessed, and no words at all
-
-# A command under other talk.
-IN_TALK_QUICK, IN_TALK_THOROUGH, IN_TALK_DOUBT = 0.8, 0.3, 0.4
-LONGEST_GAP = 1.0  # seconds after the wake word
-
-MENDING_ROUNDS, MENDED_WIDTH, MENDED_KEPT = 2, 12, 2
+# How widely it searches, which trades time for a chance of the right text.
+MENDING_ROUNDS, MENDED_WIDTH, MENDED_KEPT = 2, 12, 3
+_CLEAR_RISE = 20.0  # decibels above the background; louder tells no more
 
 Fits = dict[str, float]
 
@@ -39,45 +31,129 @@ class Interpreter:
         self._quick, self._thorough, self._vocabulary = quick, thorough, vocabulary
 
     def read(
-        self, samples: Samples, listen: Listen, *, woke: bool, wake_word: str = "", runs_on: bool = False
+        self,
+        samples: Samples,
+        listen: Listen,
+        *,
+        woke: bool,
+        wake_word: str = "",
+        runs_on: bool = False,
+        rise: float = math.inf,
     ) -> Interpretation:
-        """`wake_word` is given where the clip opens with it, and `runs_on` where other talk may follow the command."""
-        sense = Sense(listen, self._vocabulary, woke=woke)
-        expected = Expected(sense.listed, wake_word, sense.hints)
-        quick = [recogniser.listen(samples, expected) for recogniser in self._quick]
-        no_replies = ["", *load("addressing")["counting"] * (listen.waits_for == "answer")]
-        fits = _fits(quick, [*no_replies, *(text for opinion in quick for text in opinion.guesses)])
-        if clear := _clear(sense, fits):
-            return clear
-        best, no_reply = max(fits.values()), max(fits[text] for text in no_replies)
-        hopeless = len(samples) < ONE_WORD * RATE and _best_a_word(fits) < NO_REPLY and not listen.free_speech
-        if not woke and (hopeless or no_reply == best > CLEAR_FIT):
-            return Interpretation("")
+        """`wake_word` is given where the clip opens with it, and `runs_on` where other talk may follow the command.
 
-        thorough = self._thorough.listen(samples, expected)
-        texts = [*thorough.guesses, *sounding_like(thorough.guesses[0], sense.listed)]
-        texts += [text for text in fits if text and fits[text] > best - OUT_OF_THE_RUNNING]
-        if sense.any_command and not runs_on and not sense.interpret(thorough.guesses[0]).listed:
-            texts += _mended(sense, quick, thorough.guesses)
-        something_else = SOMETHING_ELSE if woke else np.logaddexp(SOMETHING_ELSE, NOISE + QUICK_WEIGHT * no_reply)
-        meaning = _likeliest(sense, _weighed(sense, texts, quick, thorough, woke=woke), something_else)
-        return (_opening(sense, thorough.guesses[0]) or meaning) if runs_on and not meaning.listed else meaning
+        `rise` is how many decibels the speech stands above the background.
+        """
+        clip = _Clip(self, samples, listen, woke, wake_word, rise)
+        quick = clip.quick_choice()
+        meaning = quick.likeliest(fitted().quick)
+        if meaning.intents and meaning.chance >= fitted().settled:
+            return meaning
+        if clip.can_be_ruled_out and 1 - quick.chance_of((), fitted().quick) < fitted().hopeless:
+            return Interpretation("")
+        thorough, written = clip.thorough_choice(mend=not runs_on)
+        meaning = thorough.likeliest(fitted().thorough)
+        if not written and not meaning.likely:
+            return Interpretation("")
+        return (_opening(clip.sense, written) or meaning) if runs_on and not meaning.listed else meaning
 
     def pick_out(self, samples: Samples, listen: Listen, call: WakeCall, command_from: float) -> Interpretation:
         """The listed phrase that follows the wake word, `command_from` seconds into a clip full of other talk."""
+        weights = fitted().in_talk
+        return self._choice_in_talk(samples, listen, call, command_from, thrifty=True).likeliest(weights)
+
+    def _choice_in_talk(
+        self, samples: Samples, listen: Listen, call: WakeCall, command_from: float, *, thrifty: bool
+    ) -> Choice:
         sense, rest = Sense(listen, self._vocabulary, woke=True), samples[round(command_from * RATE) :]
-        spots = {phrase: self._quick[0].spot(rest, phrase) for phrase in sense.listed}
-        evidence = {
-            phrase: spot.fit + SOUND_IN_TALK * len(sound_of(phrase))
-            for phrase, spot in spots.items()
-            if spot and spot.began < LONGEST_GAP
+        weights, no_command = fitted().in_talk, {"no_command": 1, "doubted": call.doubt > 0, "doubt": call.doubt}
+        clues = {
+            phrase: {"quick": spot.fit, "sounds": len(sound_of(phrase)), "gap": spot.began}
+            for phrase in sense.listed
+            if (spot := self._quick[0].spot(rest, phrase))
         }
-        best = sorted(evidence, key=evidence.__getitem__, reverse=True)[:3]
-        if not best or evidence[best[0]] < IN_TALK_DOUBT * call.doubt:
-            return Interpretation("")
-        fits = _fits([self._thorough.listen(samples, Expected(sense.listed, call.word))], best)
-        scores = {text: IN_TALK_QUICK * evidence[text] + IN_TALK_THOROUGH * _softened(fits[text]) for text in best}
-        return _likeliest(sense, scores, IN_TALK_DOUBT * call.doubt)
+        best = sorted(clues, key=lambda phrase: -score(clues[phrase], weights))[:MENDED_KEPT]
+        if not best or (thrifty and score(clues[best[0]], weights) < score(no_command, weights)):
+            return Choice([(Interpretation(""), no_command)])  # the thorough one could only lower it
+        written = _fits([self._thorough.listen(samples, Expected(sense.listed, call.word))], best)
+        options = [(sense.interpret(text), clues[text] | {"thorough": softened(written[text])}) for text in best]
+        return Choice([(Interpretation(""), no_command), *options])
+
+
+class _Clip:
+    """One utterance, as the quick recognisers heard it."""
+
+    def __init__(
+        self, interpreter: Interpreter, samples: Samples, listen: Listen, woke: bool, wake_word: str, rise: float
+    ) -> None:
+        self.sense = Sense(listen, interpreter._vocabulary, woke=woke)
+        self._samples, self._woke, self._rise, self._thorough = samples, woke, rise, interpreter._thorough
+        self._expected = Expected(self.sense.listed, wake_word, self.sense.hints)
+        self._quick = [recogniser.listen(samples, self._expected) for recogniser in interpreter._quick]
+        no_replies = ["", *load("addressing")["counting"] * (listen.waits_for == "answer" or bool(listen.question))]
+        self._no_reply = max(_fits(self._quick, no_replies).values())
+        self._guessed = _fits(self._quick, (text for opinion in self._quick for text in opinion.guesses if text))
+        # They know only the listed phrases, and a longer reply may be another.
+        is_short = len(samples) < ONE_WORD * RATE and not listen.free_speech
+        self.can_be_ruled_out = not woke and (is_short or self._no_reply >= max(self._guessed.values(), default=0))
+
+    def quick_choice(self) -> Choice:
+        return self._choice(self._guessed, {}, ())
+
+    def thorough_choice(self, *, mend: bool) -> tuple[Choice, str]:
+        """With the text that the thorough recogniser wrote down."""
+        sense, opinion = self.sense, self._thorough.listen(self._samples, self._expected)
+        written = opinion.guesses[0]
+        sense._written = set(map(plain, opinion.guesses[:2]))
+        texts = [*opinion.guesses, *sounding_like(written, sense.listed), *self._close_guesses()]
+        if mend and not sense.interpret(written).listed:
+            if sense.any_command:
+                texts += self._mended(opinion.guesses, sense.vocabulary.sound_alikes, sense._as_a_command)
+            if sense.expects_cards:
+                texts += self._mended(opinion.guesses, sense.cards.alternatives, sense._as_a_pile)
+        texts = list({plain(text): text for text in sorted(filter(None, texts), key=sense.prior)}.values())
+        guessed = {sound_of(text) for text in opinion.guesses}
+        return self._choice(_fits(self._quick, texts), _by_sound(_fits([opinion], texts)), guessed), written
+
+    def _close_guesses(self) -> list[str]:
+        choice = self.quick_choice()
+        chances = zip(choice.options, choice.chances(fitted().quick), strict=True)
+        return [option.text for (option, _), chance in chances if chance >= fitted().hopeless / 10]
+
+    def _choice(self, sounded: Fits, written: Fits, guessed: Iterable[str]) -> Choice:
+        best = max(sounded.values(), default=0)
+        # The quick ones miss sounds in any long text, so how well they heard at all is counted by the word.
+        level = softened(max((fit / len(text.split()) for text, fit in sounded.items()), default=0))
+        other = {"unguessed": 1, "unguessed_level": level}
+        if not self._woke:
+            faintness = max(_CLEAR_RISE - self._rise, 0) / 4
+            other = {"noise": 1, "noise_level": level, "noise_fit": softened(self._no_reply), "faintness": faintness}
+        options = [
+            (
+                self.sense.interpret(text),
+                {"quick": softened(fit - best), "thorough": written.get(text, 0), "written": sound_of(text) in guessed}
+                | dict(self.sense._clues_of(text)),
+            )
+            for text, fit in sounded.items()
+        ]
+        return Choice([(Interpretation(""), other), *options])
+
+    def _mended(
+        self, guesses: Sequence[str], swaps: Callable[[str], Iterable[str]], rough_prior: Callable[[str], float]
+    ) -> list[str]:
+        """Texts a swap or two away from the guesses that fit the sound and make more sense."""
+        sense, weights = self.sense, fitted().thorough
+        scores: Fits = {}
+        best = list(guesses)
+        for _ in range(MENDING_ROUNDS):
+            fits = _fits(self._quick, [*best, *(other for text in best for other in swaps(text) if other)])
+            # Parsing is dear, so only the most promising are parsed.
+            promise = {text: weights["quick"] * fit + rough_prior(text) for text, fit in fits.items()}
+            for text in sorted(promise, key=promise.__getitem__, reverse=True)[:MENDED_WIDTH]:
+                # Sense counts double: the quick recognisers alone would pick texts that Whisper then throws out.
+                scores[text] = weights["quick"] * fits[text] + 2 * sense.prior(text)
+            best = sorted(scores, key=scores.__getitem__, reverse=True)[:MENDED_KEPT]
+        return [text for text in best if sense.interpret(text).intents]
 
 
 def _fits(opinions: Sequence[Opinion], texts: Iterable[str]) -> Fits:
@@ -85,65 +161,15 @@ def _fits(opinions: Sequence[Opinion], texts: Iterable[str]) -> Fits:
     return dict(zip(distinct, np.sum([one.fit(distinct) for one in opinions], axis=0).tolist(), strict=True))
 
 
-def _weighed(sense: Sense, texts: list[str], quick: Sequence[Opinion], thorough: Opinion, *, woke: bool) -> Fits:
-    """Each text by the sound, the spelling and the sense."""
-    texts = list({plain(text): text for text in sorted(texts, key=sense.prior)}.values())
-    sounded, written = _fits(quick, texts), _by_sound(_fits([thorough], texts))
-    # The quick ones miss sounds in any long text. After the wake word something was surely said.
-    level, best = 0.0 if woke else _best_a_word(sounded), max(sounded.values())
-    return {
-        text: QUICK_WEIGHT * (level + _softened(fit - best)) + THOROUGH_WEIGHT * written[text] + sense.prior(text)
-        for text, fit in sounded.items()
-    }
-
-
-def _best_a_word(fits: Fits) -> float:
-    return max(fit / max(len(text.split()), 1) for text, fit in fits.items())
-
-
-def _softened(fit: float) -> float:
-    """A very bad fit often means only that the recogniser dropped a word."""
-    return -SOFTENING * math.log1p(-fit / SOFTENING)
-
-
 def _by_sound(fits: Fits) -> Fits:
     """Between "knight" and "night" sense must choose, and not Whisper's habits of spelling."""
     return {text: max(fit for other, fit in fits.items() if sound_of(other) == sound_of(text)) for text in fits}
 
 
-def _clear(sense: Sense, fits: Fits) -> Interpretation | None:
-    best = sense.interpret(max(fits, key=fits.__getitem__))
-    rival = max((fit for text, fit in fits.items() if sense.interpret(text).intents != best.intents), default=-math.inf)
-    return best if best.intents and fits[best.text] > max(CLEAR_FIT, rival + CLEAR_LEAD) else None
-
-
-def _mended(sense: Sense, quick: Sequence[Opinion], guesses: Sequence[str]) -> list[str]:
-    """Texts a swap or two away from the guesses that fit the sound and make more sense."""
-    scores: Fits = {}
-    best = list(guesses)
-    for _ in range(MENDING_ROUNDS):
-        fits = _fits(quick, [*best, *(other for text in best for other in sense.vocabulary.sound_alikes(text))])
-        promise = {
-            text: QUICK_WEIGHT * fit + STRANGE_WORD * sense.vocabulary.strange(text) for text, fit in fits.items()
-        }
-        for text in sorted(promise, key=promise.__getitem__, reverse=True)[:MENDED_WIDTH]:
-            # Sense counts double here: the quick recognisers alone would pick texts that Whisper then throws out.
-            scores[text] = QUICK_WEIGHT * fits[text] + 2 * sense.prior(text)
-        best = sorted(scores, key=scores.__getitem__, reverse=True)[:MENDED_KEPT]
-    return [text for text in best if sense.prior(text) > sense.prior(guesses[0])]
-
-
-def _likeliest(sense: Sense, scores: Fits, something_else: float) -> Interpretation:
-    odds = {text: math.exp(score) for text, score in scores.items()}
-    best = sense.interpret(max(odds, key=odds.__getitem__))
-    agreeing = sum(odds[text] for text in odds if sense.interpret(text).intents == best.intents)
-    return replace(best, chance=agreeing / (sum(odds.values()) + math.exp(something_else))) if best.text else best
-
-
 def _opening(sense: Sense, text: str) -> Interpretation | None:
     """The command with which a longer text begins: its first sentence, or else a listed phrase."""
     sentence = sense.interpret(re.split(r"\.\s", text)[0])
-    if sense.prior(sentence.text) > PARTLY:
+    if sentence.intents and "partly" not in sense._clues_of(sentence.text):
         return sentence
     words = sentence.text.split()
     beginnings = (sense.interpret(" ".join(words[:size]).rstrip(",")) for size in range(len(words), 0, -1))

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from rapidfuzz import fuzz
 
 from grammars.words import pronunciations
+from host.ears._timing import MARGIN
 
-ECHO_SECONDS = 0.25  # from the last sample sent to the speaker until the room is quiet
 MOST_LETTERS_A_SECOND = 24
 ALIKE = 74  # per cent of sounds
 
@@ -41,7 +41,7 @@ class OwnVoice:
 
     def last_sound(self, before: float) -> float:
         """When the host was last audible."""
-        ends = (min(one.ended + ECHO_SECONDS, before) for one in self._sentences if one.began < before)
+        ends = (min(one.ended + MARGIN, before) for one in self._sentences if one.began < before)
         return max(ends, default=-math.inf)
 
     def overlaps(self, began: float, ended: float) -> bool:
@@ -52,7 +52,7 @@ class OwnVoice:
         """What the host may have said in that time, if it was audible for much of it."""
         if not self.overlaps(began, ended):
             return []
-        sounding = (one for one in self._sentences if one.began < ended and one.ended + ECHO_SECONDS > began)
+        sounding = (one for one in self._sentences if one.began < ended and one.ended + MARGIN > began)
         return [word for one in sounding for word in _words(_reached(one, ended))]
 
     def said(self, text: str, began: float, ended: float) -> bool:

@@ -2,26 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from grammars.commands import Intent, left_over, phrases
 from grammars.data import load
 from grammars.grammar import ENGLISH, Language
-from grammars.words import zipf
+from host.ears._cards import JOINER, Cards
+from host.ears._fitted import Clues, fitted, score
 from host.ears.vocabulary import Vocabulary, sound_of
 from host.messages import Heard, Listen, Parsed
 
-# Natural logarithms of how much likelier a text is than talk that means nothing to the host.
-LISTED, WHOLE, PARTLY = 4.0, 3.0, 0.5
-AWAITED = 2.5  # more for a listed reply to a question, or a listed command when only a few count
-FURTHER_WORD = 0.6  # Whisper charges for every word, though a command's words are no surprise
-FURTHER_INTENT, STRANGE_WORD = -1.5, -1.5
-KNOWN_CARD, OTHER_CARD, ODD_CARD = 1.0, -0.3, -2.0
-CARD_ZIPF = 3.3  # rarer words are odd cards
 HINTED_NUMBERS = 13
-
-SURE, WORTH_ASKING = 0.7, 0.4  # probabilities
-# A round is not ended on a word of so few sounds if another command fits nearly as well.
-ONE_SHORT_WORD, SHORT = -3.5, 3
+_USUAL_CARD = -8.0  # the logarithm of its chance
+_ENOUGH_SOUNDS = 6  # a phrase with fewer turns up by accident
 
 _QUESTIONS = ("yes_no", "number", "player", "team", "answer")  # during the count, a "wait" must not be missed
 
@@ -45,12 +38,12 @@ class Interpretation:
 
     @property
     def sure(self) -> bool:
-        """Open words need not be: the host reads them back."""
-        return bool(self.intents) and (self.chance >= SURE or self.is_open)
+        """Open words need be far less so: the host reads them back."""
+        return bool(self.intents) and self.chance >= fitted().sure / (3 if self.is_open else 1)
 
     @property
     def likely(self) -> bool:
-        return self.sure or (bool(self.intents) and self.chance >= WORTH_ASKING)
+        return self.sure or (bool(self.intents) and (self.is_open or self.chance >= fitted().sure / 2))
 
 
 class Sense:
@@ -61,7 +54,10 @@ class Sense:
         self._awaits = listen.waits_for in _QUESTIONS or (woke and listen.row.closed)
         self.any_command = woke and not listen.row.closed
         self._meanings: dict[str, Interpretation] = {}
-        self._priors: dict[str, float] = {}
+        self._clues: dict[str, Clues] = {}
+        self._written: set[str] = set()  # only these are worth the time that the model of meanings takes
+        self.cards = _cards(vocabulary, listen.known_cards)
+        self.expects_cards = "cards" in (listen.row.expected[:1] if woke else ()) + listen.row.bare
 
     @property
     def hints(self) -> tuple[str, ...]:
@@ -73,29 +69,43 @@ class Sense:
     def interpret(self, text: str) -> Interpretation:
         if text not in self._meanings:
             listen = self._listen
-            intents, listed = listen.understand(text, woke=self._woke), plain(text) in self.listed
+            intents = listen.understand(text, woke=self._woke, guess=plain(text) in self._written)
+            listed = plain(text) in self.listed
             self._meanings[text] = Interpretation(text, intents, listed, moment=listen.moment, language=listen.language)
         return self._meanings[text]
 
     def prior(self, text: str) -> float:
-        if text not in self._priors:
-            self._priors[text] = self._weigh(self.interpret(text))
-        return self._priors[text]
+        """The logarithm of how much likelier a text is than talk that means nothing to the host."""
+        return score(self._clues_of(text), fitted().thorough)
 
-    def _weigh(self, meaning: Interpretation) -> float:
+    def _as_a_command(self, text: str) -> float:
+        """A rough prior that needs no parsing."""
+        return fitted().thorough["strange"] * self.vocabulary.strange(text)
+
+    def _as_a_pile(self, text: str) -> float:
+        """A rough prior that needs no parsing."""
+        cards = re.split(f", | {JOINER} ", text)
+        return fitted().thorough["card_chance"] * sum(self.cards.log_chance(card) - _USUAL_CARD for card in cards)
+
+    def _clues_of(self, text: str) -> Clues:
+        if text not in self._clues:
+            self._clues[text] = self._weigh(self.interpret(text))
+        return self._clues[text]
+
+    def _weigh(self, meaning: Interpretation) -> Clues:
         if not meaning.intents:
-            return 0.0
-        length = FURTHER_WORD * (len(meaning.text.split()) - 1)
+            return {"stray": not self._woke}
+        further_words = len(meaning.text.split()) - 1  # Whisper charges for each, though they are no surprise
         if meaning.listed:
-            risky = self._commands[meaning.intents[0].name].final and len(sound_of(plain(meaning.text))) <= SHORT
-            return LISTED + AWAITED * self._awaits + length + ONE_SHORT_WORD * risky
+            shortness = max(_ENOUGH_SOUNDS - len(sound_of(plain(meaning.text))), 0)
+            return {"listed": 1, "awaited": self._awaits, "further_words": further_words, "shortness": shortness}
         if not self._is_whole(meaning):
-            return PARTLY
-        cards = [card for intent in meaning.intents for card in intent.slots.get("cards", ())]
-        fitness = (
-            sum(map(self._card, cards)) if cards else length + STRANGE_WORD * self.vocabulary.strange(meaning.text)
-        )
-        return max(WHOLE + fitness + FURTHER_INTENT * (len(meaning.intents) - 1), PARTLY)
+            return {"partly": 1}
+        further = {"further_intents": len(meaning.intents) - 1}
+        if cards := [card for intent in meaning.intents for card in intent.slots.get("cards", ())]:
+            chance = sum(self.cards.log_chance(card) - _USUAL_CARD for card in cards)
+            return further | {"pile": 1, "pile_due": self.expects_cards, "cards": len(cards), "card_chance": chance}
+        return further | {"whole": 1, "further_words": further_words, "strange": self.vocabulary.strange(meaning.text)}
 
     def _is_whole(self, meaning: Interpretation) -> bool:
         """The grammar also guesses from a few words, which a mishearing often has."""
@@ -104,10 +114,10 @@ class Sense:
         listen = self._listen
         return not left_over(meaning.text, listen.moment, woke=self._woke, names=listen.hints, language=listen.language)
 
-    def _card(self, card: str) -> float:
-        if self.vocabulary.has_card(card):
-            return KNOWN_CARD
-        return OTHER_CARD if " " not in card and zipf(card) >= CARD_ZIPF else ODD_CARD
+
+@lru_cache(maxsize=2)
+def _cards(vocabulary: Vocabulary, seen: tuple[str, ...]) -> Cards:
+    return Cards(vocabulary._deck).including(seen)
 
 
 def plain(text: str) -> str:

@@ -7,22 +7,23 @@ from audio.speech import Stretch
 from audio.tape import Tape
 from grammars.commands import phrases
 from grammars.data import load
+from host.ears._cards import could_be_a_card
+from host.ears._timing import (
+    ATTENTION,
+    LONGEST_COMMAND,
+    LONGEST_REPLY,
+    MARGIN,
+    MAY_GO_ON,
+    ONE_WORD,
+    SHORT_COMMAND,
+    UNFINISHED,
+)
 from host.ears.meaning import Interpreter
 from host.ears.own_voice import OwnVoice
-from host.ears.sense import Interpretation
+from host.ears.sense import Interpretation, plain
 from host.ears.wake import WakeCall
 from host.messages import Heard, Listen
 
-# All in seconds.
-MARGIN = 0.25  # of sound kept on both sides of speech
-MAY_GO_ON, UNFINISHED = 0.6, 1.1  # the pause that ends a whole sentence, and one that seems to lack its end
-ATTENTION = 6.0  # after the wake word alone
-WORD_TAIL = 0.3  # a word rings on for so long after it is spotted
-LONGEST_REPLY, LONGEST_COMMAND, LONGEST_IN_A_ROUND = 3.5, 8.0, 2.5
-LONGEST_AFTERTHOUGHT, LONGEST_IN_TALK = 2.5, 4.0
-COMMAND_IN_TALK = 1.5  # after the wake word, a short command has been said by then
-AT_THE_TABLE = 7.0  # decibels above the background; a fainter "no" is from across the room
-BLIP, BLIP_RISE = 0.15, 12.0  # what is both briefer and fainter is a scrap of the background
 NEVER = Stretch(-math.inf, -math.inf)
 
 
@@ -87,12 +88,12 @@ class Talk:
             return None
         if current is None:
             return self._close() if now >= turn.due else None
-        if turn.call and self._closed and not turn.searched and now >= turn.call.ended + COMMAND_IN_TALK:
+        if turn.call and self._closed and not turn.searched and now >= turn.call.ended + ONE_WORD:
             turn.searched, turn.meaning, turn.ended = True, self._pick_out(turn.call, now), now
             if turn.meaning.sure or not turn.call.opens:
                 return self._close()
         understood = turn.meaning is not None and turn.meaning.likely
-        if now - turn.began < self._longest(turn) and not (understood and now - current.began > LONGEST_AFTERTHOUGHT):
+        if now - turn.began < self._longest(turn) and not (understood and now - current.began > SHORT_COMMAND):
             return None
         if turn.woke and not understood:
             turn.meaning, turn.ended = self._interpret(turn, now, runs_on=True), now
@@ -114,7 +115,7 @@ class Talk:
 
     def _longest(self, turn: _Turn) -> float:
         if turn.call and (self._closed or not turn.call.opens):
-            return turn.call.ended - turn.began + (LONGEST_IN_A_ROUND if self._closed else LONGEST_IN_TALK)
+            return turn.call.ended - turn.began + (SHORT_COMMAND if self._closed else LONGEST_REPLY)
         return LONGEST_COMMAND if turn.woke or self._listen.free_speech else LONGEST_REPLY
 
     def _read(self, stretch: Stretch) -> None:
@@ -124,7 +125,7 @@ class Talk:
         turn = turn or _Turn(stretch.began)
         if not turn.woke:
             meaning = self._reply(replace(stretch, began=turn.began))
-        elif turn.call and stretch.ended < turn.call.ended + WORD_TAIL:
+        elif turn.call and stretch.ended < turn.call.ended + MARGIN:
             meaning = Interpretation("")
         elif turn.call and self._closed and not turn.call.opens:
             meaning = self._pick_out(turn.call, stretch.ended + MARGIN)
@@ -143,7 +144,8 @@ class Talk:
             return MAY_GO_ON
         pauses = turn.meaning is not None and bool(turn.meaning.text)
         unfinished_list = "," in meaning.text and f" {load('addressing')['joiner']} " not in meaning.text
-        if not meaning.intents or (meaning.is_open and (pauses or unfinished_list)):
+        first_card = self._listen.waits_for == "pile" and could_be_a_card(plain(meaning.text))
+        if not meaning.intents or first_card or (meaning.is_open and (pauses or unfinished_list)):
             return UNFINISHED
         whole = meaning.listed and (self._closed or not turn.woke or not any(one.slots for one in meaning.intents))
         return 0.0 if whole else MAY_GO_ON
@@ -161,8 +163,7 @@ class Talk:
     def _reply(self, stretch: Stretch) -> Interpretation | None:
         """What fits without the wake word. The host's echo may run into it, so its end is also tried alone."""
         listen = self._listen
-        too_faint = stretch.rise < (BLIP_RISE if stretch.ended - stretch.began < BLIP else AT_THE_TABLE)
-        if too_faint or not (listen.free_speech or phrases(listen.moment, woke=False, language=listen.language)):
+        if not (listen.free_speech or phrases(listen.moment, woke=False, language=listen.language)):
             return None
         after_host = self._own_voice.last_sound(stretch.ended)
         starts = [stretch.began] + [after_host] * (stretch.began + MARGIN < after_host < stretch.ended - MARGIN)
@@ -171,7 +172,7 @@ class Talk:
             if too_long or not self._replies.began <= began < self._replies.ended:
                 continue
             samples = self._tape.mono(began - MARGIN, stretch.ended + MARGIN)
-            meaning = self._interpreter.read(samples, listen, woke=False)
+            meaning = self._interpreter.read(samples, listen, woke=False, rise=stretch.rise)
             over_host = self._own_voice.overlaps(began, stretch.ended)
             if meaning.likely and not (over_host and self._may_be_own(meaning, began, stretch.ended, woke=False)):
                 return meaning

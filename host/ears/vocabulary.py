@@ -24,6 +24,7 @@ _JOINER: str = load("addressing")["joiner"]
 class Vocabulary:
     def __init__(self, cards: Sequence[str]) -> None:
         names = [name for card in cards for name in (card, " ".join(content_words(card.lower())))]  # "night" too
+        self._deck = tuple(cards)
         self._cards = {_matched_as(name) for name in names}
         examples = (example for command in COMMANDS.values() for example in command.say)
         sentences = [_words(one.replace("#", spell_number(number))) for one in examples for number in range(1, 13)]

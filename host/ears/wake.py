@@ -2,28 +2,21 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz, process
 
+from audio.files import Samples
 from audio.recognisers import Expected, Recogniser
 from audio.speech import Stretch
 from audio.tape import Tape
 from grammars.data import load
+from host.ears._fitted import Clues, fitted, score
+from host.ears._timing import GREETING, LONGEST_REPLY, MARGIN, ONSET, SCAN_EVERY
 from host.ears.vocabulary import sound_of
 
-# Seconds.
-WINDOW, HOP = 2.2, 0.5
-ONSET = 0.08  # a word is spotted a little after it starts
-LEAD_IN = 0.2
-ROOM_FOR_A_GREETING, WORDS_BEFORE = 0.4, 1.1
-SHORT_STRETCH = 4.0
-# Doubt: how far a fit, as in audio.recognisers, falls short of 0.
-CERTAIN, POSSIBLE_IN_TALK, POSSIBLE = 3.0, 10.0, 16.0
-BETTER = 2.0
-SOUND_IN_TALK, ENOUGH_SOUNDS = 2.0, 8  # what each phoneme that is found counts for
-CONFIRMED = 8.0  # the judge's, plus half of the finder's
+WINDOW = 2.0  # seconds: the longest wake word, the time between two scans, and a margin
 
 
 @dataclass(frozen=True)
@@ -45,19 +38,22 @@ class WakeWatcher:
         self._scanned = -math.inf
         self._settled = -math.inf  # nothing before this is looked at again
         self._doubted: WakeCall | None = None
+        self._on_scan: Callable[[Tape, float, Samples], None] | None = None  # is shown each window in which no call is
 
     def step(
         self, tape: Tape, words: Sequence[str], current: Stretch | None, finished: Stretch | None
     ) -> WakeCall | None:
         stretch = finished or current
-        if stretch is None or not (finished or tape.now - max(self._scanned, stretch.began) >= HOP):
+        if stretch is None or not (finished or tape.now - max(self._scanned, stretch.began) >= SCAN_EVERY):
             return None
         self._scanned = tape.now
         began = max(tape.now - WINDOW, self._settled)
         if call := self._search(self._scanner, tape, began, words, stretch):
             return call
-        if finished and self._settled < finished.began and finished.ended - finished.began < SHORT_STRETCH:
-            calls = (self._search(other, tape, finished.began - LEAD_IN, words, stretch) for other in self._others)
+        if self._on_scan:
+            self._on_scan(tape, began, tape.mono(began, tape.now))
+        if finished and self._settled < finished.began and finished.ended - finished.began < LONGEST_REPLY:
+            calls = (self._search(other, tape, finished.began - MARGIN, words, stretch) for other in self._others)
             return next(filter(None, calls), None)
         return None
 
@@ -71,7 +67,7 @@ class WakeWatcher:
         samples = tape.mono(start, tape.now)
         for word in words:
             spot = recogniser.spot(samples, word)
-            if spot and start + spot.ended <= tape.now - LEAD_IN:  # or else the next window will have all of it
+            if spot and start + spot.ended <= tape.now - MARGIN:  # or else the next window will have all of it
                 call = WakeCall(word, start + spot.began - ONSET, start + spot.ended, opens=False, doubt=-spot.fit)
                 if checked := self._check(tape, call, stretch):
                     return checked
@@ -79,18 +75,19 @@ class WakeWatcher:
 
     def _check(self, tape: Tape, call: WakeCall, stretch: Stretch) -> WakeCall | None:
         """A place where the word seems to be, as a call, a doubtful one or none."""
-        near_start = call.began < stretch.began + ROOM_FOR_A_GREETING
-        shortness = SOUND_IN_TALK * max(ENOUGH_SOUNDS - len(sound_of(call.word)), 0)
-        in_talk = replace(call, doubt=call.doubt + shortness)  # a shorter word turns up in more talk
-        doubt = call.doubt if near_start else in_talk.doubt
-        if doubt > (POSSIBLE if near_start else POSSIBLE_IN_TALK):
+        near_start = call.began < stretch.began + GREETING
+        # A word shorter than the one that the thresholds were fitted on turns up in more talk.
+        a_sound = fitted().in_talk["sounds"] / fitted().in_talk["quick"]
+        shortness = a_sound * max(len(sound_of(load("addressing")["wake_word"])) - len(sound_of(call.word)), 0)
+        in_talk = replace(call, doubt=call.doubt + shortness)
+        weighed = call if near_start else in_talk
+        if weighed.doubt > fitted().wake_possible:
             return None
-        if self._doubted and call.began < self._doubted.ended and call.doubt > self._doubted.doubt - BETTER:
+        if self._doubted and call.began < self._doubted.ended and call.doubt > self._doubted.doubt - a_sound:
             return None  # the same place as before, and heard no better
-        if in_talk.doubt > CERTAIN:
+        if in_talk.doubt > fitted().wake_certain:
             self._doubted = call
-            second = self._judge.spot(tape.mono(call.began - ONSET, call.ended + 2 * LEAD_IN), call.word)
-            if second is None or doubt / 2 - second.fit > CONFIRMED:
+            if score(self._clues(tape, weighed, near_start=near_start), fitted().wake) < 0:
                 return None if near_start else in_talk  # only other talk excuses a word so unclear
         self._settled = call.ended
         before = self._word_before(tape, call, stretch)
@@ -99,10 +96,14 @@ class WakeWatcher:
         opens = near_start if before is None else before in ("", *load("addressing")["greetings"])
         return replace(call, opens=opens, doubt=0.0)
 
+    def _clues(self, tape: Tape, call: WakeCall, *, near_start: bool) -> Clues:
+        second = self._judge.spot(tape.mono(call.began - ONSET, call.ended + GREETING), call.word)
+        return {"called": 1, "doubt": call.doubt, "judge": second.fit if second else -99, "near_start": near_start}
+
     def _word_before(self, tape: Tape, call: WakeCall, stretch: Stretch) -> str | None:
         if call.began < stretch.began:
             return ""  # no room for one
-        clip = tape.mono(max(stretch.began - LEAD_IN, call.began - WORDS_BEFORE), call.ended + 2 * LEAD_IN)
+        clip = tape.mono(max(stretch.began - MARGIN, call.began - WINDOW / 2), call.ended + GREETING)
         return _word_before(call.word, self._judge.listen(clip, Expected(())).guesses[0])
 
 

@@ -2,23 +2,24 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from audio.files import Samples
 from audio.speech import Stretch
 from audio.tape import Tape
+from host.ears._timing import (
+    LONGEST_ANSWER,
+    LONGEST_THREE,
+    MARGIN,
+    ON_THE_COUNT,
+    SEAT_CLIP,
+    SEAT_MEMORY,
+    SILENCE,
+    WAIT_AFTER_COUNTING,
+)
 from host.messages import Listen, RefereeQuestion, Ruling
 from host.referee.spoken import Referee
 from host.storage.settings import Settings
-
-# All in seconds.
-BEFORE_THREE, AFTER_WORDS = 0.3, 0.3
-LONGEST_THREE = 0.9
-ON_THE_COUNT = 0.45  # after the host's "three", the players' own has ended by then
-WAIT_AFTER_COUNTING = 1.2
-LONGEST_ANSWER = 1.8  # what goes on for longer is laughter or talk
-SILENCE = 4.0
-SEAT_CLIP, SEAT_MEMORY = 2.0, 1800.0
 
 
 class Seats:
@@ -65,15 +66,22 @@ class AnswerWindow:
         spans = self._in_turn(tape.now, current) if self.settings.one_at_a_time else self._at_once(tape.now, current)
         if spans is None:
             return None
+        ruling = self._judged(referee, tape, spans, seats)
+        if ruling.doubt == "silence" and tape.now < self.count_ends + SILENCE:
+            self._dismissed = tape.now  # a cough or a chair: the words may still come
+            return None
+        return ruling
+
+    def _judged(self, referee: Referee, tape: Tape, spans: Sequence[Stretch], seats: Seats) -> Ruling:
+        """The time at which its words ended is on the tape's clock."""
         clips = [tape.between(span.began, span.ended)[:, self._channels(tape)] for span in spans]
         known = [clip[:, self._channels(tape)] for clip in seats.clips(self.listen.seats, tape)]
         holds_count = len(spans) == 1 and self.count_ends > self.opened
         count_ends = self.count_ends - spans[0].began if holds_count else 0.0
         ruling = referee.rule(clips, self._question, seats=known, count_ends=count_ends)
-        if ruling.doubt == "silence" and tape.now < self.count_ends + SILENCE:
-            self._dismissed = tape.now  # a cough or a chair: the words may still come
-            return None
-        return ruling
+        return replace(
+            ruling, ended=spans[-1].ended if len(spans) > 1 else ruling.ended and spans[0].began + ruling.ended
+        )
 
     def _at_once(self, now: float, current: Stretch | None) -> list[Stretch] | None:
         heard = [stretch for stretch in self._stretches if stretch.ended > self._dismissed]
@@ -85,7 +93,7 @@ class AnswerWindow:
             due = now >= self.count_ends + SILENCE
         if not due and now < self.count_ends + SILENCE + LONGEST_ANSWER:
             return None
-        return [Stretch(self.opened - BEFORE_THREE, heard[-1].ended + AFTER_WORDS if heard and not current else now)]
+        return [Stretch(self.opened - MARGIN, heard[-1].ended + MARGIN if heard and not current else now)]
 
     def _in_turn(self, now: float, current: Stretch | None) -> list[Stretch] | None:
         players = self._question.players
@@ -99,8 +107,8 @@ class AnswerWindow:
         if len(words) < players and not waited:
             return None
         if len(words) < 2:
-            return [Stretch(self.opened - BEFORE_THREE, last + AFTER_WORDS if words else now)]
-        return [Stretch(word.began - BEFORE_THREE, word.ended + AFTER_WORDS) for word in words[:players]]
+            return [Stretch(self.opened - MARGIN, last + MARGIN if words else now)]
+        return [Stretch(word.began - MARGIN, word.ended + MARGIN) for word in words[:players]]
 
     def _keeps_time(self, stretch: Stretch) -> bool:
         """Whether it may be only "three", from players who count along."""

@@ -27,10 +27,11 @@ def terms(clues: Sequence[float]) -> NDArray[np.float64]:
     return np.append(1, 4 * np.arcsinh(np.array(clues) / 4))
 
 
-def case_of(route: str, players: int) -> str:
-    return "three" if route == "mixed" and players > 2 else route
+def case_of(route: str, players: int, *, written: bool = False) -> str:
+    """`written` is whether Whisper heard the voices too."""
+    return "three" if route == "mixed" and players > 2 else route + ", written" * written
 
 
 @cache
 def calibrations() -> dict[str, Calibration]:
-    return {case: Calibration(**fitted) for case, fitted in json.loads(FITTED.read_text()).items()}
+    return {case: Calibration(**fitted) for case, fitted in json.loads(FITTED.read_text())["referee"].items()}

@@ -63,11 +63,13 @@ class AnswerVocabulary:
         self._share = -np.log(np.bincount(self._word))[self._word]
         self._plain = lexicon.answer_prior(())
 
-    def shortlist(self, streams: Sequence[Scores], pile: PilePrior) -> Shortlist:
+    def shortlist(self, streams: Sequence[Scores], pile: PilePrior, written: Sequence[Scores] = ()) -> Shortlist:
+        """`written` holds further fits of every word."""
         chance = (1 - OFF_THE_CARDS) * pile.chances + OFF_THE_CARDS * self._plain
         prior = np.log(chance + 1e-9)[self._word] + self._share
         fits = [self._phrases.score(stream) for stream in streams]
         rankings = [prior, prior + sum(fits), *(prior + fit for fit in fits)]
+        rankings += [prior + fit[self._word] for fit in written]
         chosen = np.unique([np.argpartition(-ranking, KEPT)[:KEPT] for ranking in rankings])
         names, classes = lexicon.answer_vocabulary(), lexicon.answer_classes()
         rows = [(names[self._word[at]], self._sounds[at], prior[at], classes[self._word[at]]) for at in chosen]

@@ -1,19 +1,24 @@
 """What speaks for a match and what against, for each way in which the voices can have been heard."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
+from audio.ctc import Scores
 from audio.phones import SCENES, Hearing
+from grammars.words import answer_vocabulary, zipf
 from host.referee.candidates import Numbers, PilePrior, Shortlist, vocabulary
 from host.referee.pairs import Named, Pairs, either_way, ranked, total
 from host.referee.takes import Takes
 
 # Hearings of the same sound share their mistakes, so their likelihoods count for less than their sum.
 TRUST_TOGETHER, TRUST_ALONE, TRUST_STEERED = 0.9, 0.9, 0.55
+_TRUST_BESIDE, _TRUST_WRITTEN = 0.65, 0.8  # the recogniser and Whisper, where both have heard a voice
+_UNWRITTEN, _UNLISTED_ZIPF = -12.5, 2.5
 TOO_FEW = ("nothing", "one")
 
 
@@ -28,11 +33,13 @@ class Evidence:
 
 def weigh(takes: Takes, pile: PilePrior, players: int) -> Evidence:
     streams = [stream for hearing in takes.together[:1] for stream in hearing.streams[:players]]
-    shortlist = vocabulary().shortlist([*streams, *(hearings[0].streams[0] for hearings in takes.singly)], pile)
+    shortlist = vocabulary().shortlist(
+        [*streams, *(hearings[0].streams[0] for hearings in takes.singly)], pile, takes.written
+    )
     if players == 1:
         return Evidence([], ranked(shortlist.prior + _one_voice(takes.together, shortlist), shortlist))
     if takes.route == "apart":
-        return _apart(takes.singly, shortlist)
+        return _apart(takes, shortlist)
     if takes.route == "steered":
         return _steered(takes, shortlist)
     return (_two_at_once if players == 2 else _three_at_once)(takes.together, shortlist)
@@ -67,9 +74,12 @@ def _three_at_once(hearings: list[Hearing], shortlist: Shortlist) -> Evidence:
     return Evidence(clues, pairs.agreed, too_few_voices=_share(hearings, TOO_FEW), unanimous=unanimous)
 
 
-def _apart(singly: list[list[Hearing]], shortlist: Shortlist) -> Evidence:
+def _apart(takes: Takes, shortlist: Shortlist) -> Evidence:
     """Of three voices, the two that agree best decide, and the two that agree least say whether all do."""
-    fits = [_one_voice(hearings, shortlist) for hearings in singly]
+    fits = [_one_voice(hearings, shortlist) for hearings in takes.singly]
+    if takes.written:
+        by_whisper = (_written_fit(written, shortlist) for written in takes.written)
+        fits = [_TRUST_BESIDE * fit + _TRUST_WRITTEN * other for fit, other in zip(fits, by_whisper, strict=True)]
     twos = sorted((Pairs(np.add.outer(*two), shortlist) for two in combinations(fits, 2)), key=lambda two: two.odds)
     best = twos[-1]
     if len(fits) == 2:
@@ -93,6 +103,14 @@ def _one_voice(hearings: list[Hearing], shortlist: Shortlist) -> Numbers:
         for one in hearings
     ]
     return np.asarray(np.mean(fits, axis=0))
+
+
+def _written_fit(written: Scores, shortlist: Shortlist) -> Numbers:
+    """Whisper favours common words, and the pile's prior must not count that twice."""
+    names = answer_vocabulary()
+    places = [min(bisect_left(names, word), len(names) - 1) for word in shortlist.words]
+    fits = [written[at] if names[at] == word else -np.inf for at, word in zip(places, shortlist.words, strict=True)]
+    return np.asarray(np.logaddexp(fits, _UNWRITTEN) - [zipf(word) or _UNLISTED_ZIPF for word in shortlist.words])
 
 
 def _share(hearings: list[Hearing], kinds: Sequence[str]) -> float:

@@ -1,9 +1,11 @@
 """Rules on words that were spoken: sure where it has good reason, and otherwise not at all."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from audio.files import Samples
 from audio.phones import PhoneRecogniser
+from audio.whisper import Whisper
 from grammars.words import fault
 from host.messages import Foul, RefereeQuestion, Ruling
 from host.referee.calibration import Calibration, calibrations, case_of
@@ -16,9 +18,10 @@ SURE_OF_WORD, SURE_OF_PAIR, SURE_OF_FOUL, FEAR_OF_FOUL, SURE_OF_ALL = 0.7, 0.9, 
 
 
 class Referee:
-    def __init__(self, caution: str = "normal") -> None:
+    def __init__(self, caution: str = "normal", whisper: Whisper | None = None) -> None:
+        """With `whisper`, it rules more often on voices that it hears apart."""
         self.caution = caution
-        self._take_maker = TakeMaker(PhoneRecogniser())
+        self._take_maker = TakeMaker(PhoneRecogniser(), whisper)
         vocabulary()  # built now, not during the first answer
 
     def rule(
@@ -40,7 +43,8 @@ class Referee:
         evidence = weigh(takes, PilePrior.of(question.cards), players)
         if players == 1:
             return Ruling("unsure", _named(evidence, 1), doubt="lone")
-        return decide(evidence, calibrations()[case_of(takes.route, players)], self.caution, question, players)
+        calibration = calibrations()[case_of(takes.route, players, written=bool(takes.written))]
+        return replace(decide(evidence, calibration, self.caution, question, players), ended=takes.ended)
 
 
 def decide(

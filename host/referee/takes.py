@@ -1,25 +1,29 @@
 """Turns the sound after "three" into what the recogniser heard in it, by the best route the microphones allow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import Literal
 
 import numpy as np
 
 from audio import separation
+from audio._colour import evened
 from audio.bursts import find_bursts
-from audio.ctc import spot
+from audio.ctc import Scores, spot
 from audio.files import RATE, Samples, resample
 from audio.phones import FRAME, SCENES, Hearing, PhoneRecogniser
+from audio.whisper import Whisper
 from grammars.data import load
+from grammars.words import answer_vocabulary
 
 Route = Literal["mixed", "steered", "apart"]
 
 LONGEST = int(1.9 * RATE)
 MUCH_QUIETER_DB = -10  # than the loudest stretch: a murmur or a spoon, not an answer
 ONLY_A_LEAK_DB = -11  # than the loudest player's microphone
-# Each hearing errs in its own way, so the same sound is heard at several speeds.
-SPEEDS = (1.0, 0.94, 1.06, 0.88, 1.13)
+# Each hearing errs in its own way, so the same sound is heard at several speeds, and mostly with its colour evened.
+SPEEDS = (1.0, 0.94, 1.06, 0.89)
 THREE = tuple(load("addressing")["last_beat_sounds"].split())
 
 
@@ -28,11 +32,13 @@ class Takes:
     together: list[Hearing]  # of all the voices at once
     singly: list[list[Hearing]]  # of each voice, as far as it can be had alone
     route: Route
+    written: Sequence[Scores] = ()  # for voices that are apart: how well Whisper finds each answer to fit
+    ended: float = 0.0  # seconds into the clip, for voices at once
 
 
 class TakeMaker:
-    def __init__(self, recogniser: PhoneRecogniser) -> None:
-        self._recogniser = recogniser
+    def __init__(self, recogniser: PhoneRecogniser, whisper: Whisper | None = None) -> None:
+        self._recogniser, self._whisper = recogniser, whisper
 
     def takes(
         self, clips: Sequence[Samples], players: int, seats: Sequence[Samples] = (), count_ends: float = 0.0
@@ -42,24 +48,28 @@ class TakeMaker:
         channels = clips[0].shape[1]
         alone = [seat for seat in seats if seat.shape[1] == channels and len(seat) > RATE // 4]
         useful = separation.distinct_channels(clips[0])
-        words = self._words_in(clips[0][:, useful], count_ends) if useful else None
-        if words is None:
+        span = self._words_in(clips[0][:, useful], count_ends) if useful else None
+        if span is None:
             return "silence"
-        if len(useful) == 1 or players == 1:
+        takes = self._at_once(clips[0][span, useful], players, [seat[:, useful] for seat in alone])
+        return takes if isinstance(takes, str) else replace(takes, ended=span.stop / RATE)
+
+    def _at_once(self, words: Samples, players: int, seats: Sequence[Samples]) -> Takes | Literal["lone"]:
+        if words.shape[1] == 1 or players == 1:
             return Takes(self._hear(_loudest(words), speeds=len(SPEEDS)), [], "mixed")
         if separation.is_a_microphone_each(words):
             return self._one_channel_each(words, players)
         together = self._hear(words[:, 0], words[:, -1], words.mean(axis=1))
         if players > 2:
             return Takes(together, [], "mixed")
-        voices = separation.steered_voices(words, [seat[:, useful] for seat in alone])
+        voices = separation.steered_voices(words, seats)
         return Takes(together, [self._hear(voice, speeds=2) for voice in voices], "steered")
 
     def _one_clip_each(self, clips: Sequence[Samples], count_ends: float) -> Takes | Literal["silence", "lone"]:
-        found = [words for clip in clips if (words := self._words_in(clip, count_ends)) is not None]
+        found = [clip[span] for clip in clips if (span := self._words_in(clip, count_ends))]
         if len(found) < len(clips):
             return "lone" if found else "silence"
-        return Takes([], [self._hear(_loudest(words)) for words in found], "apart")
+        return self._apart([_loudest(words) for words in found])
 
     def _one_channel_each(self, words: Samples, players: int) -> Takes | Literal["lone"]:
         levels = 10 * np.log10(np.square(words).sum(axis=0) + 1e-12)
@@ -68,15 +78,19 @@ class TakeMaker:
             return Takes(self._hear(words.mean(axis=1)), [], "mixed")
         if levels[nearest].min() - levels.max() < ONLY_A_LEAK_DB:
             return "lone"
-        return Takes([], [self._hear(voice) for voice in separation.nearest_voices(words[:, nearest])], "apart")
+        return self._apart(separation.nearest_voices(words[:, nearest]))
+
+    def _apart(self, voices: Sequence[Samples]) -> Takes:
+        """Whisper adds nothing on voices at once, but on one voice it errs in other ways than the recogniser."""
+        whisper = self._whisper
+        written = [whisper._word_fits(voice, answer_vocabulary()) for voice in voices] if whisper else []
+        return Takes([], [self._hear(voice, speeds=1 if whisper else 3) for voice in voices], "apart", written)
 
     def _hear(self, *sounds: Samples, speeds: int = 3) -> list[Hearing]:
-        return [
-            self._recogniser.listen(resample(sounds[turn % len(sounds)], round(RATE * speed), RATE))
-            for turn, speed in enumerate(SPEEDS[:speeds])
-        ]
+        played = (resample(sound, round(RATE * speed), RATE) for sound, speed in zip(cycle(sounds), SPEEDS[:speeds]))
+        return [self._recogniser.listen(sound if turn == 1 else evened(sound)) for turn, sound in enumerate(played)]
 
-    def _words_in(self, clip: Samples, count_ends: float) -> Samples | None:
+    def _words_in(self, clip: Samples, count_ends: float) -> slice | None:
         """The first stretch of speech that is not the count, a laugh or a clatter."""
         after_count = int(count_ends * RATE)
         bursts = [burst for burst in find_bursts(clip) if not count_ends or burst.end > after_count + RATE // 5]
@@ -87,7 +101,7 @@ class TakeMaker:
                 start += self._counting_along(_loudest(clip[start : burst.end][:LONGEST]))
             words = clip[start : burst.end][:LONGEST]
             if len(words) > RATE // 4 and SCENES[self._recogniser.listen(_loudest(words)).scene.argmax()] != "nothing":
-                return words
+                return slice(start, start + len(words))
         return None
 
     def _counting_along(self, sound: Samples) -> int:

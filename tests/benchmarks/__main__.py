@@ -5,11 +5,12 @@ import os
 import platform
 from pathlib import Path
 
-from tests.benchmarks import appliance, referee
+from tests.benchmarks import appliance, recordings, referee
 
 BENCHMARKS = {
     "replies": appliance.replies,
     "verdict": referee.verdict,
+    "recordings": recordings.recordings,
     "listening": appliance.listening,
     "punctuality": appliance.punctuality,
     "recovery": appliance.recovery,
@@ -26,6 +27,9 @@ def main():
     parser.add_argument(
         "--talk", type=Path, metavar="DIR", help="recorded talk for `listening` (default: synthetic)"
     )
+    parser.add_argument("--folder", type=Path, metavar="DIR", help="people, rooms and noise for `recordings`")
+    parser.add_argument("--scenes", type=int, default=200, help="for each figure and seed there (default 200)")
+    parser.add_argument("--caution", choices=("careful", "normal", "bold"), default="normal", help="the referee's")
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):
         parser.error(f"no benchmark {unknown.pop()}; choose from {', '.join(BENCHMARKS)}")

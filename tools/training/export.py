@@ -1,4 +1,4 @@
-"""Writes a checkpoint as the int8 ONNX file that tablehost ships, and reads that file back."""
+"""Writes a network as the int8 ONNX file that tablehost ships, and reads that file back."""
 
 import tempfile
 from pathlib import Path
@@ -11,14 +11,20 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from audio.files import RATE
 from audio.phones import features
 from tools.training.network import Network
-from tools.training.trainer import load_network
 
 
-def export(checkpoint: Path, out: Path) -> None:
+def blended(network: Network, start: Network, share: float) -> Network:
+    """Moved back by `share` towards where its training began, which keeps what the new recordings do not teach."""
+    before = start.state_dict()
+    network.load_state_dict({name: now.lerp(before[name], share) for name, now in network.state_dict().items()})
+    return network
+
+
+def export(network: Network, out: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         full = Path(scratch) / "full.onnx"
         torch.onnx.export(
-            load_network(checkpoint),
+            network.eval(),
             tuple(torch.from_numpy(value)[None] for value in features(np.ones(RATE, np.float32)).values()),
             full,
             input_names=["mel", "harmonics"],

@@ -112,9 +112,11 @@ class Director:
             samples = nonwords.loud_moment(self.pick(self.household[kind]), self.rng)
         return Voice(samples, start, self.rng.uniform(-10, 1))
 
-    def spoken(self, parts: Sequence[Part], start: float, decibels: float = 0.0) -> Voice:
+    def spoken(
+        self, parts: Sequence[Part], start: float, decibels: float = 0.0, pauses: tuple[float, float] = (0, 0.25)
+    ) -> Voice:
         pieces = [
-            (perform(part, self.rng), np.zeros(int(self.rng.uniform(0, 0.25) * RATE), np.float32)) for part in parts
+            (perform(part, self.rng), np.zeros(int(self.rng.uniform(*pauses) * RATE), np.float32)) for part in parts
         ]
         samples = np.concatenate([piece for pair in pieces for piece in pair][:-1])
         return Voice(samples, start, decibels, tuple(phone for part in parts for phone in part.phones))

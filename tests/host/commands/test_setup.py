@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 import zipfile
 from dataclasses import replace
 
@@ -101,6 +102,19 @@ def test_a_copied_models_folder_mends_a_damaged_one_with_no_network(server, cata
     assert "Whisper is ready" in capsys.readouterr().out
     assert Whisper(models.whisper_path(tmp_path)).listen(say("yes"), Expected(())).guesses[0].lower() == "yes"
     assert server.requests == []
+
+
+def test_an_install_with_the_former_whisper_plays_until_set_up_replaces_it(server, catalogue, tmp_path):
+    former = tmp_path / "whisper-base-int8"
+    shutil.copytree(models.whisper_path(installed_models()), former)
+    assert Whisper(models.whisper_path(tmp_path)).listen(say("yes"), Expected(())).guesses[0].lower() == "yes"
+    server.files = untrained_whisper()
+    with pytest.raises(ModelError, match="test phrases"):
+        Installer(tmp_path, None, catalogue).whisper({phrase: say(phrase) for phrase in setup.TEST_PHRASES})
+    assert models.whisper_path(tmp_path) == former
+    Installer(tmp_path, None, catalogue).whisper({})
+    assert models.whisper_path(tmp_path) == tmp_path / models.WHISPER
+    assert not former.exists()
 
 
 def test_without_whisper_it_fails_and_says_what_is_missing(catalogue, tmp_path, capsys):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from audio.files import RATE
+from host.ears._timing import CRY
 from host.messages import Answered, Heard, RefereeQuestion, Ruling
 from host.referee.spoken import Referee
 from tests.audio.speakers import WOMAN, say, silence
@@ -54,7 +55,7 @@ def test_the_words_reach_the_referee_whole_and_soon(table, handed, delay):
     [answered] = table.findings
     assert answered.ruling.verdict != "miss"
     assert answered.ruling.doubt != "silence"
-    assert table.times[0] < ended + 0.5
+    assert table.times[0] < ended + 0.5 + CRY * (answered.ruling.verdict == "unsure")
     [clip] = handed[-1]["clips"]
     assert clip.shape[1] == 3
     assert spoken_seconds(clip) == pytest.approx(spoken_seconds(words[:, None]), abs=0.02)
@@ -86,7 +87,7 @@ def test_silence_ends_the_window(table):
 
 def test_talk_that_never_stops_does_not_keep_it_open(table):
     count(table)
-    table.play(0.2, say("banana and then we all went on talking about it for ever and ever without a break"))
+    table.play(0.2, say("banana and then we all went on talking about it for ever and ever without a break"), 0.5)
     assert len(table.of(Answered)) == 1
 
 

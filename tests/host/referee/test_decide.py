@@ -52,6 +52,6 @@ def test_three_voices_are_called_unanimous_only_when_that_is_clear(chance, unani
 
 
 def test_the_shipped_thresholds_rise_with_caution():
-    assert set(calibrations()) == {"mixed", "steered", "apart", "three"}
+    assert set(calibrations()) == {"mixed", "steered", "apart", "apart, written", "three"}
     for fitted in calibrations().values():
         assert 0.5 < fitted.sure["bold"] <= fitted.sure["normal"] <= fitted.sure["careful"] < 1

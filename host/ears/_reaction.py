@@ -1,0 +1,54 @@
+"""Where the referee is unsure, the table's own "Yes!" or "No!" is waited for, and settles it."""
+
+from dataclasses import dataclass, replace
+
+from audio.bursts import find_bursts
+from audio.files import RATE
+from audio.speech import Stretch
+from audio.tape import Tape
+from grammars.data import load
+from host.ears._timing import CRY, LONGEST_REPLY, MARGIN, ONE_WORD
+from host.ears.meaning import Interpreter
+from host.ears.sense import plain
+from host.messages import Answered, Listen, Ruling, Verdict
+
+_VERDICTS: tuple[Verdict, ...] = ("match", "miss")
+
+
+@dataclass
+class Reaction:
+    answered: Answered
+    listen: Listen
+    words_ended: float
+    _heard_until: float = 0.0
+
+    @staticmethod
+    def could_settle(ruling: Ruling) -> bool:
+        """A likely foul must still be asked about: the table may cheer it."""
+        return ruling.verdict == "unsure" and ruling.ended > 0 and ruling.foul is None
+
+    def step(
+        self, interpreter: Interpreter, tape: Tape, current: Stretch | None, spoke_until: float
+    ) -> Answered | None:
+        """The answer, once the table has reacted or has had its time."""
+        is_over = tape.now >= self.words_ended + (LONGEST_REPLY if current else CRY)
+        if spoke_until > max(self._heard_until, self.words_ended + MARGIN) and (is_over or not current):
+            self._heard_until = tape.now
+            if verdict := self._cried(interpreter, tape):
+                return replace(self.answered, ruling=Ruling(verdict, by_reaction=True))
+        return self.answered if is_over else None
+
+    def _cried(self, interpreter: Interpreter, tape: Tape) -> Verdict | None:
+        """Cries that disagree settle nothing."""
+        cries = load("addressing")["cries"]
+        asking = Listen("yes_no", cries["moment"], free_speech=True, language=self.listen.language)
+        sound, found = tape.mono(self.words_ended, tape.now), set()
+        for burst in find_bursts(sound[:, None])[:2]:
+            if burst.start < CRY * RATE and burst.end - burst.start < (ONE_WORD + MARGIN) * RATE:
+                margin = round(MARGIN / 2 * RATE)
+                meaning = interpreter.read(sound[max(burst.start - margin, 0) : burst.end + margin], asking, woke=False)
+                for verdict in _VERDICTS:
+                    means_it = meaning.sure and meaning.intents == asking.understand(cries[verdict][0], woke=False)
+                    if means_it or (not meaning.intents and plain(meaning.text) in cries[verdict]):
+                        found.add(verdict)
+        return found.pop() if len(found) == 1 else None

@@ -1,0 +1,27 @@
+"""The pace of talk at a table, in seconds. These are manners and limits; what weighs evidence is in _fitted.py."""
+
+MARGIN = 0.25  # of sound kept on both sides of speech, and how long a word or the host's echo rings on
+TAPE = 16  # of sound held in memory
+LOST_SOUND = 1.0  # missing between two blocks, after which nothing is joined across the gap
+
+# The pause that ends a whole sentence, and one that seems to lack its end.
+MAY_GO_ON, UNFINISHED = 0.6, 1.5
+ATTENTION = 6.0  # after the wake word alone
+ONE_WORD = 1.4  # with its margins
+SHORT_COMMAND = 2.5
+LONGEST_REPLY, LONGEST_COMMAND = 3.5, 8.0
+
+SCAN_EVERY = 0.5  # for the wake word
+ONSET = 0.08  # a word is spotted a little after it starts
+GREETING = 0.4  # room for one before the wake word
+
+# The answer.
+BEFORE_THREE = 0.15  # what begins this long before "three" is not an answer
+LONGEST_THREE = 0.9
+ON_THE_COUNT = 0.45  # after the host's "three", the players' own has ended by then
+WAIT_AFTER_COUNTING = 1.2
+LONGEST_ANSWER = 1.8  # what goes on for longer is laughter or talk
+SILENCE = 4.0
+SEAT_CLIP, SEAT_MEMORY = 2.0, 1800.0
+CRY = 1.1  # after the words, a cheer or a groan has begun by then
+BEATS, UNEVEN = (0.33, 1.25), 0.3  # of the players' own count; the second is a share of a beat

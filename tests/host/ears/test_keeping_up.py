@@ -1,0 +1,76 @@
+"""The players' own count, and their cry at the words."""
+
+import numpy as np
+import pytest
+
+from audio.files import RATE
+from host.messages import Answered, Foul, RefereeQuestion, Ruling
+from host.referee.spoken import Referee
+from tests.audio.speakers import MAN, WOMAN, say
+
+QUESTION = RefereeQuestion(("music", "loud"))
+
+
+def together(first, second=None, seconds=0.0):
+    voices = say(first, MAN), say(second or first, WOMAN)
+    length = max(*map(len, voices), round(seconds * RATE))
+    return sum(np.pad(voice, (0, length - len(voice))) for voice in voices)
+
+
+def counted(*words, beat=0.75):
+    return [together(word, seconds=beat) for word in words or ("one", "two", "three")]
+
+
+@pytest.mark.parametrize("beat", [0.6, 0.9])
+@pytest.mark.parametrize(("second", "verdict"), [("trumpet", "match"), ("guitar", "miss")])
+def test_the_words_after_their_own_count_are_ruled_on(table, beat, second, verdict):
+    table.expect("ready", "ready", question=QUESTION)
+    table.play(1, *counted(beat=beat), together("trumpet", second), 3)
+    [answered] = table.findings
+    assert answered.own_count
+    assert answered.ruling.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "words", [("one", "two", "three"), ("one", "two", "three", "four"), ("two", "three", "trumpet"), ("trumpet",)]
+)
+def test_other_counting_is_no_turn(table, words):
+    table.expect("ready", "ready", question=QUESTION)
+    table.play(1, *counted(*words), 4)
+    assert table.of(Answered) == []
+
+
+def test_a_count_when_no_turn_is_due_is_only_talk(table):
+    table.expect("ready", "ready")
+    table.play(1, *counted(), together("trumpet"), 3)
+    assert table.findings == []
+
+
+def answered_and_cried(table, monkeypatch, found, cry):
+    """The referee's finding is set, since no sound leaves it in doubt for certain."""
+    monkeypatch.setattr(Referee, "rule", lambda *_, **__: found)
+    table.expect("ready", "answer", question=QUESTION)
+    table.play(0.5)
+    table.ears.open_window(table.now)
+    table.play(0.3, together("trumpet", seconds=0.7), 0.5, say(cry, "flite:awb") if cry else 0, 4)
+    [answered] = table.findings
+    return answered.ruling
+
+
+UNSURE = Ruling("unsure", doubt="words", ended=1.25)
+
+
+@pytest.mark.parametrize(
+    ("cry", "verdict"),
+    [("yes", "match"), ("yay", "match"), ("no", "miss"), ("nope", "miss"), ("ha ha ha", "unsure"), ("", "unsure")],
+)
+def test_a_cry_settles_what_the_referee_could_not(table, monkeypatch, cry, verdict):
+    ruling = answered_and_cried(table, monkeypatch, UNSURE, cry)
+    assert (ruling.verdict, ruling.by_reaction) == (verdict, verdict != "unsure")
+
+
+@pytest.mark.parametrize(
+    "found", [Ruling("miss", ended=1.25), Ruling("unsure", doubt="words", foul=Foul("on_card", "loud"), ended=1.25)]
+)
+def test_a_cheer_changes_neither_a_sure_ruling_nor_a_likely_foul(table, monkeypatch, found):
+    assert answered_and_cried(table, monkeypatch, found, "yes") == found

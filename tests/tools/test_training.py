@@ -1,0 +1,80 @@
+"""The training command from end to end, on a few clips by synthetic voices. It needs the `train` extra."""
+
+import json
+
+import numpy as np
+import pytest
+import soundfile
+
+from audio.files import RATE
+from audio.phones import WEIGHTS, PhoneRecogniser
+from host.ears._fitted import Fitted
+from host.referee.calibration import Calibration, calibrations
+from tests.audio.speakers import hiss, installed_models, say
+from tools.training.clips import is_held_out
+
+command = pytest.importorskip("tools.training.__main__", reason='training needs: pip install -e ".[train]"')
+
+VOICES = ("flite:rms", "flite:slt", "flite:awb")
+WORDS = ("computer", "stop", "yes", "no", "seven", "lemon", "window", "garden", "summer")
+SENTENCE = "small rabbits follow yellow flowers under heavy mountains"
+
+
+def write(path, samples, **how):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    soundfile.write(path, np.pad(samples, RATE // 5), RATE, **how)
+
+
+def names(pattern):
+    """Three speakers who are trained on and three who are held out, each with a number and a voice."""
+    for side in (False, True):
+        yield from zip((n for n in range(100) if is_held_out(pattern.format(n), 6) == side), VOICES, strict=False)
+
+
+@pytest.fixture
+def folders(tmp_path):
+    voices, corpora, opus = tmp_path / "voices", tmp_path / "corpora", {"format": "OGG", "subtype": "OPUS"}
+    write(voices / "noise" / "hiss__room.opus", hiss(3, 0.1), **opus)
+    for number, voice in names("sc-{}"):
+        for word in WORDS:
+            write(voices / "training" / f"{word}__sc-{number}.opus", say(word, voice), **opus)
+    for number, voice in names("ls-{}"):
+        chapter = corpora / "LibriSpeech" / "dev-clean" / str(number) / "1"
+        write(chapter / f"{number}-1-0.flac", say(SENTENCE, voice))
+        (chapter / f"{number}-1.trans.txt").write_text(f"{number}-1-0 {SENTENCE.upper()}\n")
+    children = corpora / "speechocean762"
+    for number, voice in names("so-{}"):
+        write(children / "WAVE" / f"{number}.wav", say(SENTENCE, voice))
+        (children / "train").mkdir(exist_ok=True)
+        rows = {"spk2age": 7, "utt2spk": number, "wav.scp": f"WAVE/{number}.wav", "text": SENTENCE}
+        for table, value in rows.items():
+            with (children / "train" / table).open("a") as file:
+                print(number, value, file=file)
+    write(corpora / "common-voice" / "dataset" / "clips" / "talk_1.mp3", say(SENTENCE))
+    (corpora / "an4").mkdir()
+    return voices, corpora
+
+
+def test_it_trains_resumes_and_writes_what_the_host_can_load(folders, tmp_path, capsys):
+    installed_models()
+    weights, fitted, work = tmp_path / "weights.onnx", tmp_path / "fitted.json", tmp_path / "work"
+    options = [*folders, "--work", work, "--weights", weights, "--fitted", fitted, "--from-shipped", "--size", 0.008]
+    command.main([*map(str, options), "--steps", "2"])
+    assert "step 2:" in capsys.readouterr().out
+    assert weights.read_bytes() != WEIGHTS.read_bytes()
+    assert np.isfinite(PhoneRecogniser(weights).listen(say("lemon")).streams).all()
+    numbers = json.loads(fitted.read_text())
+    assert {case: len(Calibration(**one).weights) for case, one in numbers["referee"].items()}.items() <= {
+        case: len(one.weights) for case, one in calibrations().items()
+    }.items()
+    assert 0.5 <= Fitted(**numbers["ears"]).sure < 1
+    command._train(command.Corpus(*folders, work, seed=3, size=0.008), 3, WEIGHTS, weights)
+    [line] = capsys.readouterr().out.splitlines()  # nothing is made again
+    assert line.startswith("step 3:")
+
+
+def test_a_missing_corpus_is_named(folders, capsys):
+    (folders[1] / "an4").rmdir()
+    with pytest.raises(SystemExit):
+        command.main(list(map(str, folders)))
+    assert "an4; docs/training.md says where to get it" in capsys.readouterr().err

@@ -1,0 +1,135 @@
+"""Things said to the host and near it, with what they should mean, by people that training never heard."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from audio.files import read_sound
+from grammars import words
+from grammars.commands import phrases
+from grammars.data import load
+from grammars.deck import builtin_deck
+from grammars.grammar import COMMANDS, MOMENTS
+from host.ears._cards import Cards
+from host.messages import Listen
+from tools.training import sentences, synthesis
+from tools.training.casting import Part, Pool
+from tools.training.clips import RATE, Samples, levelled
+from tools.training.corpus import SHARES, Corpus
+from tools.training.scenes import COMPUTER, Scene, Voice
+from tools.training.trials import table_cast
+
+LEAD = 1.0  # seconds of the room's own sound, from which the ears learn its level
+WAKE_WORD: str = load("addressing")["wake_word"]
+ASKING = {"yes_no": "yes_no", "same_word": "yes_no", "number": "number", "ready": "ready"}  # moment: what is awaited
+SPOKEN = ("A", "word")  # stands for sounds that are not needed
+
+
+@dataclass(frozen=True)
+class Utterance:
+    kind: str
+    samples: Samples
+    listen: Listen
+    meant: str  # empty where nothing was meant for the host
+
+
+class Scriptwriter:
+    def __init__(self, corpus: Corpus, draw: int) -> None:
+        self._corpus, self._rng = corpus, np.random.default_rng([corpus.seed, draw])
+        self._director, stage = corpus.theatre(corpus.cast(SHARES), self._rng)
+        self._stage, self._cast = replace(stage, close=0.1), self._director.cast
+        self._talk = sentences.untranscribed(corpus.corpora / "common-voice", even=False)
+        self._readers: dict[str, list[Part]] = {}
+        for part in table_cast(corpus, "adults").words.parts:
+            self._readers.setdefault(part.clip.speaker, []).append(part)
+        self._cards = Cards(builtin_deck().cards)
+
+    def replies(self, count: int) -> Iterator[Utterance]:
+        """While a reply is awaited with no wake word: replies, and all that could be taken for one."""
+        director, kinds = self._director, ["reply"] * 7 + ["phrase"] * 2 + ["stray", "talk"] * 3 + ["nonword"] * 4
+        for _ in range(count):
+            moment, kind, meant = director.pick(list(ASKING)), director.pick(kinds), ""
+            listed = phrases(moment, woke=False)
+            if kind == "reply" and (takes := [part for part in self._cast.replies.parts if part.clip.text in listed]):
+                # Children's voices are few in the recordings, and not at a table.
+                part = Pool(takes, lambda part: 1 + 3 * (part.clip.collection in ("child", "sc"))).draw(self._rng)
+                voice, meant = director.spoken([part], LEAD), part.clip.text
+            elif kind in ("reply", "phrase"):
+                meant = director.pick(listed[:20])
+                voice = self._synthetic(meant)
+            elif kind == "stray":
+                part = self._cast.words.draw(self._rng)
+                voice, meant = director.spoken([part], LEAD), part.clip.text
+            else:
+                voice = director.nonword(LEAD) if kind == "nonword" else self.talk(self._rng.uniform(1, 4))
+            yield Utterance(kind, self.heard([voice], self._rng.uniform(6, 26)), Listen(ASKING[moment], moment), meant)
+
+    def commands(self, count: int) -> Iterator[Utterance]:
+        """After the wake word: commands by synthetic voices, for want of real ones, and real people's other talk."""
+        director, moments = self._director, ["building", "building", "idle", "idle", "pile", *sorted(MOMENTS)[::4]]
+        for _ in range(count):
+            moment = director.pick(moments)
+            listen, kind = Listen(MOMENTS[moment].waits_for or moment, moment), director.pick(["order"] * 3 + ["aside"])
+            if kind == "aside":
+                voice, meant = director.spoken([self._call(), director.pick(self._cast.phrases)], LEAD), ""
+            elif moment == "building" and self._rng.random() < 0.7:
+                part = self._order(moment)
+                voice, meant = director.spoken([self._call(), part], LEAD), part.clip.text
+            else:
+                examples = COMMANDS[director.pick(MOMENTS[moment].expected or ("help",))].say
+                meant = director.pick([*examples] * 6 + [*phrases(moment, woke=True)[:12]]).replace("#", "4")
+                voice = self._synthetic(f"{WAKE_WORD}, {meant}")
+            yield Utterance(kind, self.heard([voice], self._rng.uniform(10, 28)), listen, meant)
+
+    def piles(self, count: int, known: float = 0.25) -> Iterator[Utterance]:
+        """One person reads two or three of their own words. With the chance `known`, the box has shown them before."""
+        director, readers = self._director, [parts for parts in self._readers.values() if len(parts) > 25]
+        for _ in range(count):
+            said = director.pick(readers or list(self._readers.values()))
+            pool = Pool(said, lambda part: float(np.exp(self._cards.log_chance(part.clip.text) * 0.7)))
+            parts = list({part.word: part for part in (pool.draw(self._rng) for _ in range(9))}.values())
+            parts = parts[: director.pick([2, 2, 3])]
+            cards = [part.clip.text for part in parts]
+            joiners = self._cast.by_word.get(("AH", "N", "D"), ())
+            parts[-1:-1] = [director.pick(joiners)] if joiners and self._rng.random() < 0.5 else []
+            box = [*cards, *map(str, self._rng.choice(words.answer_vocabulary(), 150))]
+            listen = Listen("pile", "pile", known_cards=tuple(box) if self._rng.random() < known else ())
+            voice = director.spoken([self._call(), *parts], LEAD, pauses=(0.08, 0.45))
+            yield Utterance("pile", self.heard([voice], self._rng.uniform(14, 30)), listen, ", ".join(cards))
+
+    def calls(self, count: int) -> Iterator[Utterance]:
+        """The wake word during a round, alone or under another voice, and mostly with a command after it."""
+        director = self._director
+        for _ in range(count):
+            is_order, kind = self._rng.random() < 0.65, director.pick(["call", "call in talk"])
+            part = self._order("building") if is_order else director.pick(self._cast.phrases)
+            voices = [director.spoken([self._call(), part], LEAD)]
+            if kind == "call in talk":
+                voices.append(replace(self.talk(4), start=0.1, decibels=self._rng.uniform(-9, 0)))
+            samples = self.heard(voices, self._rng.uniform(8, 28))
+            yield Utterance(kind, samples, Listen("building", "building"), part.clip.text if is_order else "")
+
+    def chatter(self, count: int) -> Iterator[Utterance]:
+        for _ in range(count):
+            yield Utterance("chatter", self.heard([self.talk(8)], 24), Listen("building", "building"), "")
+
+    def talk(self, seconds: float) -> Voice:
+        samples = read_sound(self._director.pick(self._talk))[:, 0]
+        first = max(int(np.argmax(np.abs(samples) > 0.1 * np.abs(samples).max())) - RATE // 10, 0)
+        return Voice(levelled(samples[first:][: int(seconds * RATE)]), LEAD, 0, SPOKEN)
+
+    def heard(self, voices: list[Voice], signal_to_noise: float) -> Samples:
+        stage = replace(self._stage, rooms=[self._director.pick(self._stage.rooms)])
+        length = int((max(voice.end for voice in voices) + 0.7) * RATE)
+        return stage.render(Scene(voices, "", signal_to_noise), length)[:, 0]
+
+    def _call(self) -> Part:
+        return self._director.pick(self._cast.by_word[COMPUTER])
+
+    def _order(self, moment: str) -> Part:
+        listed = phrases(moment, woke=True)
+        return self._director.pick([part for part in self._cast.words.parts if part.clip.text in listed])
+
+    def _synthetic(self, text: str) -> Voice:
+        return Voice(next(synthesis.flite([text], self._rng)).samples, LEAD, 0, SPOKEN)
