@@ -64,6 +64,13 @@ class Scene(Script):
         shown = (*self.state.memory.known_cards, *(self.hosting.cards_shown(self.game) if self.game else ()))
         return tuple(dict.fromkeys(reversed(shown)))[:MOST_KNOWN_CARDS][::-1]
 
+    @property
+    def scoreboard(self) -> Mapping[str, object]:
+        game, table = self.sitting.game, self.sitting.table
+        who = {"players": game.players, "names": list(table.names), "team_name": table.team, "family": table.family}
+        own = self.hosting.scoreboard(game)
+        return {"game": self.hosting.name, "variant": game.variant, **who, "over": game.over, **own}
+
     @overload
     def ask(self, kind: "QuestionKind[Scene, None]", key: str, /, **fields: object) -> None: ...
     @overload
@@ -257,6 +264,10 @@ class Hosting(Setup[G], Reflexes):
     @abstractmethod
     def undo(self, game: G) -> G:
         """Take back the latest move, or the stopping of the game. Raises IllegalMove where there is neither."""
+
+    def scoreboard(self, game: G) -> Mapping[str, object]:
+        """Its own fields of the `game_start` and `standing` events."""
+        return {}
 
     def difference(self, scene: Scene, more: G, less: G) -> str:
         """What one undo removes, in words."""

@@ -118,6 +118,7 @@ def _begin(scene: Scene, plan: GamePlan, game: Game, names: tuple[str, ...]) -> 
     score_only = scene.state.score_only and not host_plays
     scene.set(sitting=Sitting(number, table, game, score_only), flow=SharedFlow(), plan=None, played_at=scene.now)
     scene.queue.extend(plan.later)
+    scene.emit("game_start", **scene.scoreboard)
     name = title(game.variant, scene.language)
     if host_plays:
         scene.say("starting.title_partner", title=name)

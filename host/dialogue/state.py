@@ -63,6 +63,7 @@ class SharedFlow:
     just_undid: bool = False
     on_break: bool = False
     own: tuple[object, ...] = ()  # what the game keeps for itself, at most one value of each type
+    posted: Mapping[str, object] | None = None  # the last `standing` event
 
     def of(self, kind: type[Own]) -> Own:
         return next((one for one in self.own if isinstance(one, kind)), None) or kind()

@@ -102,6 +102,7 @@ def _finish(scene: Scene, before: State, given: Input) -> None:
     """What follows from the new state: the result, what comes next, the open question, and whom to listen to."""
     if scene.game and not scene.state.asleep:
         _report(scene)
+        _post_standing(scene)
     ask = scene.state.ask
     talked_over = isinstance(given, Heard | Answered) and _speech(scene)
     if ask and (ask.times == 0 or (talked_over and Say(ask.prompt) not in scene.outputs)):
@@ -117,6 +118,13 @@ def _finish(scene: Scene, before: State, given: Input) -> None:
     if listen != before.listen or spoken:
         scene.outputs.append(listen)
     scene.set(listen=listen)
+
+
+def _post_standing(scene: Scene) -> None:
+    """It follows from the state, so a scoreboard is right after an undo or a restart too."""
+    if (scene.playing or scene.flow.posted or _speech(scene)) and (board := scene.scoreboard) != scene.flow.posted:
+        scene.set_flow(posted=board)
+        scene.emit("standing", **board)
 
 
 def _speech(scene: Scene) -> tuple[str, ...]:

@@ -40,6 +40,19 @@ class ConnecTeam(ConnecTeamSetup, ConnecTeamReflexes, Hosting[Game]):
     def untouched(self, game: Game) -> bool:
         return not (game.turns or game.placed)
 
+    def scoreboard(self, game: Game) -> Mapping[str, object]:
+        now, begun = tally(game), game.piles is not None
+        return {
+            "score": now.score,
+            "piles_left": game.piles_left if begun else None,
+            "pair": list(game.pair) if begun and not game.over else [],
+            "helper": game.helper,
+            "help_cards": list(now.help_cards),
+            "objectives": list(now.open),
+            "objectives_won": list(now.won),
+            "theme": game.theme,
+        }
+
     def difference(self, scene: Scene, more: Game, less: Game) -> str:
         if len(more.turns) > len(less.turns):
             turn = more.turns[-1]

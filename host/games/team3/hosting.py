@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from engine.table import seats
 from engine.team3 import moves
 from engine.team3.game import Game
 from grammars.lines import duration, entry, line
@@ -31,6 +32,18 @@ class Team3(Team3Setup, Team3Reflexes, Hosting[Game]):
 
     def untouched(self, game: Game) -> bool:
         return not (game.rounds or game.attempt)
+
+    def scoreboard(self, game: Game) -> Mapping[str, object]:
+        return {
+            "stars": game.stars,
+            "teams": [list(members) for members in game.teams],
+            "roles": [] if game.over else [dict(game.roles(number)) for number in seats(len(game.teams))],
+            "scores": list(game.scores),
+            "wins_at": game.wins_at,
+            "failures": game.failures,
+            "loses_at": game.loses_at,
+            "build_times": [round(one.build_time) for one in game.rounds if one.build_time and not game.rules.race],
+        }
 
     def difference(self, scene: Scene, more: Game, less: Game) -> str:
         ending = "attempt" if more.attempt else "success" if more.rounds[-1].team else "failure"

@@ -170,7 +170,8 @@ def _ended(scene: Scene, game: Game) -> None:
     scene.update(game)
     set_flow(scene, clock=None, timed_out_at=None)
     played = game.rounds[-1]
-    scene.emit("round_over", success=played.team is not None, **({"team": played.team} if game.rules.race else {}))
+    details = {"team": played.team} if game.rules.race else {"seconds": round(played.build_time or 0) or None}
+    scene.emit("round_over", success=played.team is not None, **details)
     if played.ending != "time":
         scene.play("match" if played.team else "miss")
     if game.rules.race:
