@@ -22,7 +22,7 @@ class Burst:
 def find_bursts(clip: Samples) -> list[Burst]:
     """`clip` is [frames, channels]."""
     steps = len(clip) // STEP
-    if steps < 10:
+    if steps < 10 or not clip.size:
         return []
     frames = clip[: steps * STEP].reshape(steps, STEP, -1)
     # Vowels are between 100 Hz and 3 kHz; hum is below, and the clatter of dishes mostly above.

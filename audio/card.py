@@ -30,6 +30,7 @@ class Opened:
     rate: int
     channels: int
     latency: float  # from playing a sound to hearing it
+    speaker_rate: int = 0
 
 
 @dataclass(frozen=True)

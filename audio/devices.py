@@ -3,13 +3,35 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 from typing import Literal
 
 from audio.files import RATE
 
 Role = Literal["microphone", "speaker"]
 MOST_REAL_CHANNELS = 16  # a sound server's devices claim 32 or more, whatever lies behind them
-_RATES = (48_000, 44_100, 32_000, 96_000, 24_000, 22_050, 8_000)
+_NATIVE_RATE = 48_000
+_RATES = (48_000, 44_100, 32_000, 96_000, 24_000, 22_050)
+
+# ALSA tells what a card is only by its name.
+_USB = re.compile("usb", re.I)
+_SPEAKERPHONE = re.compile(r"\bspeak\b|speakerphone|conferenc|jabra|powerconf|emeet|poly sync|calisto", re.I)
+_CAMERA = re.compile(r"cam(era)?\b", re.I)
+_HAT = re.compile("seeed|voicecard|voicehat|wm8960|hifiberry|iqaudio", re.I)
+_PI_OWN = re.compile("^(bcm2835 (headphones|hdmi|alsa)|vc4-hdmi)", re.I)
+_UNLIKELY = re.compile("hdmi|iec958|^loopback|^dummy", re.I)
+
+
+class _Kind(Enum):
+    """In the order in which a person would choose."""
+
+    SPEAKERPHONE = "a speakerphone"
+    ADDED = "plugged in, so preferred to what is built in"
+    BOTH = "plugged in, with both microphone and speaker"
+    DEFAULT = "the system's default"
+    CAMERA = "a camera, as there is nothing better"
+    BUILT_IN = "built in, as nothing else is plugged in"
+    UNLIKELY = "the last resort"
 
 
 class DeviceError(Exception):
@@ -38,11 +60,11 @@ class Device:
 
 
 def candidates(devices: Sequence[Device], role: Role, name: str) -> list[Device]:
-    """The devices to try, best first. With no name: a USB speakerphone, the system's choice, then any card."""
+    """The devices to try, best first. With no name: what somebody plugged in, the system's choice, then any card."""
     able = [device for device in devices if device.channels(role)]
     if not name.strip():
         found = sorted(
-            (one for one in able if one.is_card or role in one.default_for), key=lambda one: _rank(one, role)
+            (one for one in able if one.is_card or role in one.default_for), key=lambda one: _rank(one, role, devices)
         )
         if not found:
             raise DeviceError(f"No {role} was found. Plug one in, or play by typing: tablehost play --text")
@@ -61,10 +83,13 @@ def formats(device: Device, role: Role, least_channels: int = 1) -> list[tuple[i
     """Rates and channel counts to try, best first. Every real microphone channel is wanted, for direction."""
     most = device.channels(role)
     if role == "speaker":
-        counts = [2, 1, most]
+        # Some speakerphones accept any rate, and play them all at 48 kHz.
+        counts, first = [2, 1, most], _NATIVE_RATE
     else:
-        counts = [most if most <= MOST_REAL_CHANNELS else least_channels, least_channels, 2, 1]
-    rates = dict.fromkeys((RATE, device.rate, *_RATES))
+        # A HAT has one clock for both directions, and two microphones even where a sound server hides that.
+        counts = [most if most <= MOST_REAL_CHANNELS else max(least_channels, 2), least_channels, 2, 1]
+        first = _NATIVE_RATE if device.is_card and device.outputs and not _USB.search(device.name) else RATE
+    rates = dict.fromkeys((first, device.rate, *_RATES, RATE, 8_000))
     return [(rate, count) for count in dict.fromkeys(counts) if count <= most for rate in rates]
 
 
@@ -72,7 +97,35 @@ def _label(name: str) -> str:
     return re.sub(r"\s*\(hw:\d+,\d+\)", "", name).strip()
 
 
-def _rank(device: Device, role: Role) -> tuple[bool, ...]:
-    usb = "usb" in device.name.lower()
-    screen = "hdmi" in device.name.lower()
-    return not (usb and device.inputs and device.outputs), role not in device.default_for, not usb, screen
+def _kind(device: Device, role: Role, devices: Sequence[Device]) -> _Kind:
+    if not device.is_card:
+        return _Kind.DEFAULT
+    if _UNLIKELY.search(device.name):
+        return _Kind.UNLIKELY
+    on_a_pi = any(_PI_OWN.search(one.name) for one in devices)
+    if _PI_OWN.search(device.name) or not (on_a_pi or _USB.search(device.name) or _HAT.search(device.name)):
+        return _Kind.BUILT_IN
+    if _SPEAKERPHONE.search(device.name):
+        return _Kind.SPEAKERPHONE
+    if _CAMERA.search(device.name):
+        return _Kind.CAMERA
+    if role == "microphone":
+        return _Kind.BOTH if device.outputs and device.inputs == 1 else _Kind.ADDED
+    # Many microphones have a socket for headphones, which is empty if a speaker was plugged in as well.
+    microphone = min(
+        (one for one in devices if one.inputs), key=lambda one: _rank(one, "microphone", devices), default=None
+    )
+    return _Kind.BOTH if device == microphone else _Kind.ADDED
+
+
+def _rank(device: Device, role: Role, devices: Sequence[Device]) -> tuple[int, bool, int]:
+    """Of a kind, the microphone with most channels comes first, and the speaker with fewest."""
+    place = list(_Kind).index(_kind(device, role, devices))
+    return place, role not in device.default_for, -device.inputs if role == "microphone" else device.inputs
+
+
+def _why_chosen(label: str, role: Role, name: str, devices: Sequence[Device]) -> str:
+    if name.strip():
+        return "named in the settings"
+    device = next((one for one in devices if one.label == label and one.channels(role)), None)
+    return _kind(device, role, devices).value if device else "the first that opened"

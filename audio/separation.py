@@ -16,7 +16,7 @@ HERTZ = np.fft.rfftfreq(SIZE, 1 / RATE)
 TURN = 2 * np.pi * HERTZ[:, None, None] / RATE  # of phase, for a delay of one sample
 # Lower, the phase between close microphones is mostly noise; higher, it wraps round.
 STEERING_BAND = (HERTZ > 400) & (HERTZ < 2400)
-OWN_MICROPHONE_DB = 6.0
+OWN_MICROPHONE_DB, SAME_SOUND = 8.0, 0.7
 TINY = 1e-12
 
 
@@ -45,10 +45,26 @@ def distinct_channels(clip: Samples) -> list[int]:
 
 
 def is_a_microphone_each(clip: Samples) -> bool:
-    """Microphones on one board hear the low notes at the same level; those near different people do not."""
-    power = np.square(np.abs(_analyse(clip)[(HERTZ > 100) & (HERTZ < 600)])) + TINY
-    gap = 10 * np.log10(power.max(axis=2) / power.min(axis=2))
-    return bool(np.average(gap, weights=power.sum(axis=2)) > OWN_MICROPHONE_DB)
+    """Whether each of the two loudest channels has low notes that the other lacks. Gain alone cannot do that."""
+    if clip.shape[1] < 2:
+        return False
+    pair = clip[:, np.argsort(-clip.var(axis=0))[:2]]
+    return _likeness_at_any_delay(pair) < SAME_SOUND and _mean_gap(pair) > OWN_MICROPHONE_DB
+
+
+def _likeness_at_any_delay(pair: Samples) -> float:
+    """A board's processed channel is a late copy of its raw one."""
+    size = 1 << (2 * len(pair)).bit_length()
+    spectra = np.fft.rfft(pair, size, axis=0) * (np.fft.rfftfreq(size, 1 / RATE) > 100)[:, None]
+    powers = np.square(np.abs(spectra)).sum(axis=0) * 2 / size
+    return float(np.abs(np.fft.irfft(spectra[:, 0] * spectra[:, 1].conj())).max() / (np.sqrt(powers.prod()) + TINY))
+
+
+def _mean_gap(pair: Samples) -> float:
+    """In decibels, between the low notes of two channels that have been made equally loud."""
+    power = np.square(np.abs(_analyse(pair)[(HERTZ > 100) & (HERTZ < 1000)])) + TINY
+    power /= power.sum(axis=(0, 1))
+    return float(np.average(10 * np.log10(power.max(axis=2) / power.min(axis=2)), weights=power.sum(axis=2)))
 
 
 def nearest_voices(clip: Samples) -> list[Samples]:

@@ -109,7 +109,7 @@ class Output(_Stream):
     def __init__(self, devices: list[Device], name: str, pull: Callable[[int], Samples]) -> None:
         self._pull = pull
         self._ready = np.zeros(0, np.float32)
-        self._history = np.zeros(8 * RATE, np.float32)  # a ring
+        self._history = np.zeros(32 * RATE, np.float32)  # a ring, as long as a slow host may fall behind
         self._silent_since = 0
         super().__init__(devices, "speaker", name)
 
@@ -223,7 +223,9 @@ def _try_devices(request: Request, mixer: Mixer, parent: Parent) -> None:
                     break
             return
         latency = speaker.latency + DELIVERY / RATE
-        parent.send(Opened(microphone.label, speaker.label, microphone.rate, microphone.channels, latency))
+        parent.send(
+            Opened(microphone.label, speaker.label, microphone.rate, microphone.channels, latency, speaker.rate)
+        )
         _relay(microphone, speaker, parent)
 
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from audio._channels import ChannelSorter
 from audio.files import RATE, SoundFileError, stream_sound
 from grammars.commands import MOMENTS
 from host.ears.listener import Ears, Finding
@@ -47,8 +48,9 @@ def hear_files(context: str, paths: Sequence[str | Path], models_dir: Path, sett
 def _findings(ears: Ears, context: str, path: str | Path) -> Iterator[Finding]:
     ears.reset()
     ears.expect(Listen(context, context, free_speech=MOMENTS[context].free_speech), 0.0)
-    frames = 0
+    frames, sorter = 0, None
     for block in stream_sound(path, BLOCK, LONGEST_FILE):
         frames += len(block)
-        yield from ears.feed(block, frames / RATE)
+        sorter = sorter or ChannelSorter(block.shape[1])
+        yield from ears.feed(sorter.sort(block), frames / RATE)
     yield from ears.flush(frames / RATE)

@@ -18,7 +18,9 @@ SYSTEMD_RUNNING = Path("/run/systemd/system")
 
 UNIT = """[Unit]
 Description=tablehost, a game master run by voice
-After=sound.target
+# DeviceAllow is resolved as the unit starts, and only if the kernel knows of sound by then.
+Wants=modprobe@snd.service
+After=modprobe@snd.service sound.target
 StartLimitIntervalSec=0
 
 [Service]

@@ -6,10 +6,11 @@ from itertools import islice
 from typing import Protocol
 
 from audio.memory import give_back_memory
+from host.drivers._mute import MuteWatch
 from host.drivers.speaker import LastBeat, Notice, Reached, Speaker, Speaking, spoken_pieces
 from host.drivers.transcript import Transcript
 from host.ears import Finding, Interrupt
-from host.messages import Event, Heard, Hush, Input, Listen, Quiet, TimerFired
+from host.messages import Event, Heard, Hush, Input, Listen, Quiet, TimerFired, Trouble
 from host.session import Session
 from host.storage.settings import Settings
 
@@ -38,6 +39,7 @@ class Driver:
         self._owes_quiet = False
         self._owes_window = False
         self._held_at = 0.0
+        self._mute = MuteWatch()
 
     def tell(self, message: Input, now: float) -> None:
         """Feed the session, and start on what it answers."""
@@ -96,6 +98,11 @@ class Driver:
         """What waits to be said, then what may be said soon."""
         likely = [piece for text in self._session.upcoming() for piece in spoken_pieces(text)]
         return list(dict.fromkeys([*islice(self._speaker.unspoken(), PIECES_AHEAD), *likely]))
+
+    def _note_silence(self, seconds: float, now: float) -> None:
+        """The microphone has given nothing at all for so long."""
+        if self._mute.is_due(self._session.state, seconds, now):
+            self.tell(Trouble("muted"), now)
 
     def _speak(self, now: float) -> None:
         for notice in self._speaker.advance(now):

@@ -124,6 +124,7 @@ class LiveHost:
             now = self._now
             with suppress(queue.Empty):
                 self._take(self._inbox.get(timeout=max(min(self._driver.next_time(now), heartbeat) - now, 0)))
+            self._driver._note_silence(self._ears_thread._microphones.silent_for, self._now)
             self._driver.advance(self._now)
             wanted = (self._driver.worth_rendering(), self._session.settings.speech_rate)
             if wanted != self._wanted:

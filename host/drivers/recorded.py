@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from audio.echo import BLOCK, EchoCanceller
+from audio._microphones import Microphones
+from audio.echo import BLOCK
 from audio.files import RATE, Samples, SoundWriter, check_sound, stream_sound
 from audio.mixer import Mixer
 from audio.voices import Voice, choose_engines
@@ -22,7 +23,7 @@ class RecordedHost:
 
     def __init__(self, session: Session, transcript: Transcript, ears: Ears, voice: Voice, channels: int = 1) -> None:
         self._session, self._ears = session, ears
-        self._echo = EchoCanceller(channels)
+        self._microphones = Microphones(channels, by_seat=bool(session.settings.seat_channels))
         self._mixer = Mixer()
         self._frames = 0
         self._driver = Driver(session, ears, Speaker(voice.render, self._mixer, session.settings), transcript)
@@ -39,7 +40,8 @@ class RecordedHost:
         played = self._mixer.pull(BLOCK)
         whole = heard if frames == BLOCK else np.pad(heard, ((0, BLOCK - frames), (0, 0)))
         self._frames += frames
-        self._driver.hear(self._ears.feed(self._echo.process(whole, played)[:frames], self.now), self.now)
+        self._driver.hear(self._ears.feed(self._microphones.process(whole, played)[:frames], self.now), self.now)
+        self._driver._note_silence(self._microphones.silent_for, self.now)
         self._driver.advance(self.now)
         return played[:frames]
 

@@ -7,10 +7,8 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import numpy as np
-
+from audio._microphones import Microphones
 from audio.card import Captured, Card, Lost, Opened
-from audio.echo import BLOCK, EchoCanceller
 from audio.files import Samples
 from audio.voices import Voice
 from host.ears import Ears, Finding
@@ -54,7 +52,7 @@ class EarsThread(_Worker):
         self.speech_began: float | None = None
         self.last_active = time.monotonic()
         self._card, self._ears, self._epoch, self._keep = card, ears, epoch, keep
-        self._echo = EchoCanceller(1)
+        self._microphones = Microphones(1)
         self._orders: deque[tuple[float, Callable[[], None]]] = deque()
         self._overflows = 0
 
@@ -82,7 +80,8 @@ class EarsThread(_Worker):
             self._hear(report)
             return
         if isinstance(report, Opened):
-            self._echo, self._overflows = EchoCanceller(report.channels), 0
+            self._microphones = Microphones(report.channels, by_seat=bool(self.settings.seat_channels))
+            self._overflows = 0
         self.speech_began = None
         self._post(report)
 
@@ -93,8 +92,7 @@ class EarsThread(_Worker):
         if captured.overflows > self._overflows:
             self._overflows = captured.overflows
             log.warning("The microphone dropped some sound. To check this machine, run: tablehost doctor")
-        blocks = [slice(start, start + BLOCK) for start in range(0, len(captured.played), BLOCK)]
-        cleaned = np.concatenate([self._echo.process(captured.heard[one], captured.played[one]) for one in blocks])
+        cleaned = self._microphones.process(captured.heard, captured.played)
         if self._keep:
             self._keep(cleaned, t)
         for finding in self._ears.feed(cleaned, t):

@@ -78,7 +78,8 @@ class AnswerWindow:
         known = [clip[:, self._channels(tape)] for clip in seats.clips(self.listen.seats, tape)]
         holds_count = len(spans) == 1 and self.count_ends > self.opened
         count_ends = self.count_ends - spans[0].began if holds_count else 0.0
-        ruling = referee.rule(clips, self._question, seats=known, count_ends=count_ends)
+        by_seat = bool(self._own_channels(tape))
+        ruling = referee.rule(clips, self._question, seats=known, count_ends=count_ends, by_seat=by_seat)
         return replace(
             ruling, ended=spans[-1].ended if len(spans) > 1 else ruling.ended and spans[0].began + ruling.ended
         )
@@ -115,8 +116,11 @@ class AnswerWindow:
         return stretch.began < self.count_ends - 0.1 and stretch.ended < self.count_ends + ON_THE_COUNT
 
     def _channels(self, tape: Tape) -> list[int]:
+        return self._own_channels(tape) or list(range(tape.channels))
+
+    def _own_channels(self, tape: Tape) -> list[int]:
         """The answering seats' own microphones, if the settings name them all and the device has them."""
         mapped = self.settings.seat_channels
         own = [mapped[seat - 1] - 1 for seat in self.listen.seats if seat <= len(mapped)]
         usable = own and len(own) == len(self.listen.seats) and max(own) < tape.channels
-        return own if usable else list(range(tape.channels))
+        return own if usable else []

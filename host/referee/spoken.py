@@ -31,13 +31,15 @@ class Referee:
         *,
         seats: Sequence[Samples] = (),
         count_ends: float = 0.0,
+        by_seat: bool = False,
     ) -> Ruling:
         """One clip ([frames, channels]) is everybody at once; several are one player each.
 
         `seats` holds a clip of each answering seat speaking alone. The count's "three" ends `count_ends` seconds in.
+        `by_seat` says that the channels are the answering seats' own microphones.
         """
         players = question.players if len(clips) == 1 else len(clips)
-        takes = self._take_maker.takes(clips, players, seats, count_ends)
+        takes = self._take_maker.takes(clips, players, seats, count_ends, by_seat=by_seat)
         if isinstance(takes, str):
             return Ruling("unsure", doubt=takes)
         evidence = weigh(takes, PilePrior.of(question.cards), players)

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from audio import separation
+from audio._channels import wiring_of
 from audio._colour import evened
 from audio.bursts import find_bursts
 from audio.ctc import Scores, spot
@@ -41,23 +42,30 @@ class TakeMaker:
         self._recogniser, self._whisper = recogniser, whisper
 
     def takes(
-        self, clips: Sequence[Samples], players: int, seats: Sequence[Samples] = (), count_ends: float = 0.0
+        self,
+        clips: Sequence[Samples],
+        players: int,
+        seats: Sequence[Samples] = (),
+        count_ends: float = 0.0,
+        *,
+        by_seat: bool = False,
     ) -> Takes | Literal["silence", "lone"]:
         if len(clips) > 1:
-            return self._one_clip_each(clips, count_ends)
+            return self._one_clip_each([wiring_of(clip).applied(clip) for clip in clips], count_ends)
         channels = clips[0].shape[1]
         alone = [seat for seat in seats if seat.shape[1] == channels and len(seat) > RATE // 4]
-        useful = separation.distinct_channels(clips[0])
-        span = self._words_in(clips[0][:, useful], count_ends) if useful else None
+        wiring = wiring_of(clips[0], by_seat=by_seat)
+        sound = wiring.applied(clips[0])
+        span = self._words_in(sound, count_ends)
         if span is None:
             return "silence"
-        takes = self._at_once(clips[0][span, useful], players, [seat[:, useful] for seat in alone])
+        takes = self._at_once(sound[span], players, list(map(wiring.applied, alone)), wiring.a_microphone_each)
         return takes if isinstance(takes, str) else replace(takes, ended=span.stop / RATE)
 
-    def _at_once(self, words: Samples, players: int, seats: Sequence[Samples]) -> Takes | Literal["lone"]:
+    def _at_once(self, words: Samples, players: int, seats: Sequence[Samples], own: bool) -> Takes | Literal["lone"]:
         if words.shape[1] == 1 or players == 1:
             return Takes(self._hear(_loudest(words), speeds=len(SPEEDS)), [], "mixed")
-        if separation.is_a_microphone_each(words):
+        if own:
             return self._one_channel_each(words, players)
         together = self._hear(words[:, 0], words[:, -1], words.mean(axis=1))
         if players > 2:

@@ -12,6 +12,13 @@ def plugged_in(*cards, default=True):
 HDMI, JACK = ("vc4-hdmi-0: MAI PCM i2s-hifi-0", 0, 2), ("bcm2835 Headphones: -", 0, 8)
 WEBCAM, SPEAKERPHONE = ("C270 HD WEBCAM: USB Audio", 1, 0), ("Jabra SPEAK 410 USB: Audio", 1, 2)
 
+ARRAY, HAT = (
+    ("ReSpeaker 4 Mic Array (UAC1.0): USB Audio", 6, 2),
+    ("seeed-2mic-voicecard: bcm2835-i2s-wm8960-hifi", 2, 2),
+)
+NAMELESS_HAT, ADAPTER = ("simple-card: bcm2835-i2s-codec", 2, 2), ("USB Audio Device: -", 1, 2)
+MICROPHONE, SPEAKER = ("USB PnP Sound Device: Audio", 1, 0), ("UACDemoV1.0: USB Audio", 0, 2)
+
 
 def chosen(devices, name=""):
     return [candidates(devices, role, name)[0].label for role in ("microphone", "speaker")]
@@ -50,7 +57,45 @@ def test_no_microphone_offers_typing():
 
 
 def test_every_real_channel_is_wanted_but_not_a_sound_servers_thirty_two():
-    array, server = plugged_in(("ReSpeaker 4 Mic Array: USB Audio", 6, 2))
+    array, server = plugged_in(ARRAY)
     assert formats(array, "microphone")[:2] == [(16_000, 6), (48_000, 6)]
-    assert formats(server, "microphone")[0] == (16_000, 1)
+    assert formats(server, "microphone")[0] == (16_000, 2)
     assert formats(server, "microphone", least_channels=4)[0] == (16_000, 4)
+
+
+def test_a_speaker_is_asked_for_16_khz_only_when_all_else_is_refused():
+    for device in plugged_in(SPEAKERPHONE):
+        rates = [rate for rate, channels in formats(device, "speaker") if channels == 2]
+        assert (rates[0], rates[-2:]) == (48_000, [16_000, 8_000])
+
+
+def test_a_hat_has_both_microphones_opened_at_its_speakers_rate():
+    hat, _ = plugged_in(HAT)
+    assert formats(hat, "microphone")[0] == formats(hat, "speaker")[0] == (48_000, 2)
+
+
+@pytest.mark.parametrize("default", [False, True])
+@pytest.mark.parametrize(
+    ("added", "microphone", "speaker"),
+    [
+        ([HAT], HAT, HAT),
+        ([NAMELESS_HAT], NAMELESS_HAT, NAMELESS_HAT),
+        ([ARRAY], ARRAY, ARRAY),
+        ([ARRAY, SPEAKER], ARRAY, SPEAKER),
+        ([HAT, SPEAKER], HAT, SPEAKER),
+        ([MICROPHONE, SPEAKER], MICROPHONE, SPEAKER),
+        ([MICROPHONE, ADAPTER], MICROPHONE, ADAPTER),
+        ([ARRAY, ADAPTER], ARRAY, ADAPTER),
+        ([WEBCAM, ADAPTER], ADAPTER, ADAPTER),
+        ([HAT, SPEAKER, SPEAKERPHONE], SPEAKERPHONE, SPEAKERPHONE),
+    ],
+)
+def test_what_was_added_to_a_pi_is_preferred_to_its_own_sockets(added, microphone, speaker, default):
+    for cards in ([HDMI, JACK, *added], [*added[::-1], JACK, HDMI]):
+        assert chosen(plugged_in(*cards, default=default)) == [microphone[0], speaker[0]]
+
+
+def test_a_laptops_own_card_is_left_to_its_sound_server():
+    assert (
+        chosen(plugged_in(("HDA Intel PCH: ALC257 Analog", 2, 2), ("HDA Intel PCH: HDMI 0", 0, 8))) == ["default"] * 2
+    )
