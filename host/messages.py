@@ -94,7 +94,7 @@ class Quiet:
 class Trouble:
     """Something outside the game has gone wrong, or come right again."""
 
-    kind: Literal["device_lost", "device_back", "muted", "cannot_save", "saving_again", "damaged_save"]
+    kind: Literal["device_lost", "device_back", "muted", "cannot_save", "saving_again", "damaged_save", "too_long"]
 
 
 Input = Started | Heard | Answered | TimerFired | Quiet | Trouble

@@ -101,6 +101,20 @@ class Game:
         require(set(named) <= set(seats(self.players)), "no_such_seat", players=self.players)
         require(self.players - len(self.away) >= 2, "too_few_left", least=2)
 
+    def _is_possible(self) -> bool:
+        """Asked of a saved game, which may hold what no moves lead to."""
+        piles = [turn.pile for turn in self.turns] + [self.pile or Pile()]
+        return (
+            all(turn.pair[0] != turn.pair[1] and turn.helper not in turn.pair for turn in self.turns)
+            and {seat for turn in self.turns for seat in (turn.helper, turn.payer)} <= {None, *seats(self.players)}
+            and self.helper not in (0, *self.pair)
+            and all((pile.size or 0) < 1000 for pile in piles)
+            and all(0 <= placement.pile <= index for index, placement in enumerate(self.placed))
+            and all(len(cards) >= 2 for cards in self.dealt)
+            and 0 <= (self.talked_at or 0) <= 1000
+            and (self.piles is not None or not self.turns)
+        )
+
     @property
     def rules(self) -> Variant:
         return VARIANTS[self.variant]

@@ -90,6 +90,17 @@ class Game:
                 len(set(team) - set(self.away)) >= len(self.rules.roles), "too_few_left", least=len(self.rules.roles)
             )
 
+    def _is_possible(self) -> bool:
+        """Asked of a saved game, which may hold what no moves lead to."""
+        attempts = [played.attempt for played in self.rounds] + [self.attempt or Attempt(0, 0)]
+        teams = seats(len(self.teams))
+        return (
+            all(0 <= one.left <= one.length <= 86_400 for one in attempts)
+            and all(set(one.out) <= set(teams) and set(one.built) <= set(self.rules.structures) for one in attempts)
+            and all(played.team in (None, *teams) and len(played.leads) == len(teams) for played in self.rounds)
+            and all(lead in team for played in self.rounds for lead, team in zip(played.leads, self.teams, strict=True))
+        )
+
     @property
     def rules(self) -> Variant:
         return VARIANTS[self.variant]

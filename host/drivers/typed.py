@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 
 from grammars.data import load
 from host.drivers.transcript import Transcript
-from host.messages import Answered, Heard, Input, Listen, Quiet, RefereeQuestion, Ruling, Started, TimerFired
+from host.messages import Answered, Heard, Input, Listen, Quiet, RefereeQuestion, Ruling, Started, TimerFired, Trouble
+from host.referee._limits import too_long
 from host.referee.typed import rule_on_words
 from host.session import Session
 from host.storage.settings import DEFAULT_WAKE_WORD
@@ -40,7 +41,10 @@ class TypedTable:
 
     def type(self, line: str) -> None:
         text = line.strip().lstrip("\ufeff")
-        if text.startswith(":"):
+        if problem := too_long(text):
+            log.warning("Ignored %.20r...: %s", text, problem)
+            self.feed(Trouble("too_long"))
+        elif text.startswith(":"):
             self._instruct(text)
         elif "/" in text:
             words = self._without_wake_word(text) if "," in text.split("/")[0] else text

@@ -13,7 +13,8 @@ T = TypeVar("T")
 def decode(kind: type[T], data: object, concrete: Mapping[object, object] | None = None) -> T:
     """Raises ValueError for data that does not fit. A field that is absent takes its default.
 
-    `concrete` gives the type to read where a field is annotated with a protocol.
+    `concrete` gives the type to read where a field is annotated with a protocol. A dataclass may have a method
+    `_is_possible`, for values that fit their types and that no play could have led to.
     """
     return cast(T, _decode(kind, data, concrete or {}))
 
@@ -42,9 +43,11 @@ def _decode(kind: Any, data: Any, concrete: Mapping[object, object]) -> Any:
     elif isinstance(kind, type) and dataclasses.is_dataclass(kind):
         if isinstance(data, dict) and data.keys() <= _fields(kind).keys():
             try:
-                return kind(**{name: _decode(_fields(kind)[name], value, concrete) for name, value in data.items()})
+                made = kind(**{name: _decode(_fields(kind)[name], value, concrete) for name, value in data.items()})
             except TypeError as error:
                 raise ValueError(f"{kind.__name__} lacks a field") from error
+            if not hasattr(made, "_is_possible") or made._is_possible():
+                return made
     elif kind is float:
         if type(data) in (int, float) and math.isfinite(data):
             return float(data)

@@ -7,6 +7,7 @@ loading needs, and a line torn by a power cut loses only what had not been annou
 import json
 import logging
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -22,6 +23,10 @@ T = TypeVar("T", Memory, Sitting)
 log = logging.getLogger(__name__)
 
 
+class _NewerFormatError(Exception):
+    """A file that this version cannot read, and so must not delete."""
+
+
 class Journal:
     def __init__(self, folder: Path, games: Sequence[GameFormat]) -> None:
         self._types = {variant: game.saved for game in games for variant in game.variants}
@@ -31,10 +36,11 @@ class Journal:
         self._sitting: Sitting | None = None
         self._lines = 0  # 0 where the journal cannot safely be added to
         self._damaged: list[Path] = []
+        self._newer: list[Path] = []
 
     def peek(self) -> tuple[Memory, Sitting | None]:
         """Read what can be read, and write nothing."""
-        self._damaged = []
+        self._damaged, self._newer = [], []
         self._memory = self._read(Memory, self._memory_file)[0] or Memory()
         self._sitting, self._lines = self._read(Sitting, self._game_file)
         return self._memory, self._sitting
@@ -62,8 +68,14 @@ class Journal:
             self._write_game(sitting)
 
     def erase(self, *, game_too: bool) -> None:
+        """A game that cannot be read may be an unfinished one, so it stays."""
+        self.peek()
+        if self._newer:
+            raise _NewerFormatError(
+                f"{self._newer[0]} is in a newer format, so nothing was erased. Update tablehost, or delete it yourself."
+            )
         self._memory_file.unlink(missing_ok=True)
-        if game_too:
+        if game_too and self._game_file not in self._damaged:
             self._game_file.unlink(missing_ok=True)
 
     def _write_game(self, sitting: Sitting) -> None:
@@ -88,11 +100,13 @@ class Journal:
             return None, 0
         except OSError:
             content = b""
+        if newer := any(int(number) > FORMAT for number in re.findall(rb'"format"\s*:\s*([0-9]{1,9})', content)):
+            self._newer.append(path)
         *whole, torn = content.split(b"\n")
         lines = [text for text in (*whole, torn) if text.strip()]
         for passed_over, text in enumerate(reversed(lines)):
             if found := self._decode(kind, text):
-                if passed_over > bool(torn):
+                if newer or passed_over > _is_torn(torn):
                     self._damaged.append(path)
                 return found, 0 if torn else len(lines)
         self._damaged.append(path)
@@ -106,9 +120,20 @@ class Journal:
             match data:
                 case {"game": {"variant": str(variant)}} if variant in self._types:
                     return decode(kind, data, {Game: self._types[variant]})
+                case {"records": [*records]} if any(one["variant"] not in self._types for one in records):
+                    return None
             return decode(kind, data)
-        except (ValueError, RecursionError):
+        except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
             return None
+
+
+def _is_torn(line: bytes) -> bool:
+    """Cut short, and not just lacking its line end."""
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return bool(line.strip())
+    return False
 
 
 def _encode(value: Memory | Sitting) -> bytes:

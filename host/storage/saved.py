@@ -6,6 +6,8 @@ from typing import Any, ClassVar, Protocol
 
 from engine.table import require
 
+_BEYOND_ANY_COUNT = 1_000_000
+
 
 class Game(Protocol):
     """Any game's set-up and outcomes so far: a frozen dataclass whose fields codec.py can read back."""
@@ -44,12 +46,18 @@ class Sitting:
     def __post_init__(self) -> None:
         require(len(self.table.names) == self.game.players, "no_such_seat", players=self.game.players)
 
+    def _is_possible(self) -> bool:
+        return 0 < self.number < _BEYOND_ANY_COUNT
+
 
 @dataclass(frozen=True)
 class PairRecord:
     names: tuple[str, str]
     matches: int
     turns: int
+
+    def _is_possible(self) -> bool:
+        return 0 <= self.matches <= self.turns < _BEYOND_ANY_COUNT
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,10 @@ class Record:
     pairs: tuple[PairRecord, ...] = ()
     fastest_build: float | None = None
     stars: int | None = None
+
+    def _is_possible(self) -> bool:
+        counts = (self.number, self.score, self.fastest_build, self.stars)
+        return all(0 <= (count or 0) < _BEYOND_ANY_COUNT for count in counts)
 
 
 @dataclass(frozen=True)

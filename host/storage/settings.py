@@ -1,8 +1,8 @@
 """The settings file: one flat TOML table, edited by hand or changed by voice."""
 
-import codecs
 import difflib
 import json
+import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -10,6 +10,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
+from grammars._decoding import decoded
 from grammars.data import load
 from host.storage.files import replace_file
 
@@ -67,11 +68,13 @@ def is_wake_word(text: str) -> bool:
 
 def load_settings(path: Path) -> Settings:
     """A missing file means the defaults."""
-    lines = [_lower_switch(line) for line in _read(path).replace("\N{NO-BREAK SPACE}", " ").splitlines()]
+    lines = _as_toml(_read(path), path).split("\n")
     try:
         table = tomllib.loads("\n".join(lines) + "\n")
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(_syntax_message(path, lines, error)) from None
+    except (ValueError, RecursionError):
+        raise SettingsError(f"{path} has a value that is far too long; write one short setting a line") from None
     values: dict[str, Any] = {}
     for written, value in table.items():
         key = _key(written)
@@ -85,40 +88,44 @@ def load_settings(path: Path) -> Settings:
             raise SettingsError(f"{path}, line {_line_of(written, lines)}: {error}") from None
     for key in _PATHS:
         if values.get(key):
-            values[key] = str(path.parent / Path(values[key]).expanduser())
+            values[key] = str(path.parent / os.path.expanduser(values[key]))
     return Settings(**values)
 
 
 def save_changes(path: Path, changes: Mapping[str, object]) -> None:
     """Write values changed by voice, keeping the rest of the file, comments included."""
-    text = _read(path)
-    lines = text.splitlines()
+    import tomlkit  # only here: most evenings change nothing
+
+    content = _read(path)
+    try:
+        document = tomlkit.parse(_as_toml(content, path))
+    except tomlkit.exceptions.TOMLKitError as error:
+        raise SettingsError(f"{path} has a mistake, so it is left as it is: {error}") from None
+    written = {_key(key): key for key in document}
     for key, value in changes.items():
-        for number, line in enumerate(lines):
-            if (found := _ASSIGNMENT.match(line)) and _key(found["key"]) == key:
-                lines[number] = line[: found.start("value")] + json.dumps(value) + line[found.end("value") :]
-                break
-        else:
-            lines.append(f"{key} = {json.dumps(value)}")
-    ending = "\r\n" if "\r\n" in text else "\n"
-    replace_file(path, "".join(line + ending for line in lines).encode())
+        document[written.get(key, key)] = value
+    replace_file(path, document.as_string().replace("\n", "\r\n" if b"\r" in content else "\n").encode())
 
 
-def _read(path: Path) -> str:
+def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(LARGEST_FILE + 1)
     except (FileNotFoundError, NotADirectoryError):
-        return ""
+        return b""
     except OSError as error:
         raise SettingsError(f"{path} cannot be read: {error.strerror}") from None
     if len(content) > LARGEST_FILE:
         raise SettingsError(f"{path} is over {LARGEST_FILE // 1000} kB, too large to be a settings file")
+    return content
+
+
+def _as_toml(content: bytes, path: Path) -> str:
     try:
-        return content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content[: error.start].count(b"\n") + 1
-        raise SettingsError(f"{path}, line {line}: this is not UTF-8 text; save the file as UTF-8") from None
+        text = decoded(content).text if content else ""
+    except ValueError as error:
+        raise SettingsError(f"{path}, {error}; save the file as text in UTF-8") from None
+    return "\n".join(map(_lower_switch, text.replace("\N{NO-BREAK SPACE}", " ").split("\n")))
 
 
 def _key(written: str) -> str:
@@ -127,7 +134,7 @@ def _key(written: str) -> str:
 
 def _lower_switch(line: str) -> str:
     """TOML knows only `true` and `false`; people also write `True`."""
-    return re.sub(r"(?i)^([^=#]+=\s*)(true|false)\b", lambda found: found[1] + found[2].lower(), line)
+    return re.sub(r"(?i)^([^=#]++=\s*+)(true|false)\b", lambda found: found[1] + found[2].lower(), line)
 
 
 def _line_of(written: str, lines: list[str]) -> int:
@@ -168,15 +175,17 @@ def _checked(key: str, given: object) -> object:
         fits = fits and len(set(value)) == len(value)
     else:
         fits = isinstance(value, kind) and (key != "wake_word" or is_wake_word(value))
+        if fits and kind is str and re.search(r"[\0-\x1f]", value.strip()):
+            raise ValueError(f"{key} has a control character; put it in single quotes, where it has a backslash")
     if not fits:
-        raise ValueError(f"{key} must be {_choices(key)}, not {json.dumps(given, default=str, ensure_ascii=False)}")
+        raise ValueError(f"{key} must be {_choices(key)}, not {json.dumps(given, default=str, ensure_ascii=False):.60}")
     return value if get_origin(kind) is Literal else kind(value)
 
 
 def _syntax_message(path: Path, lines: list[str], error: tomllib.TOMLDecodeError) -> str:
     place = re.search(r"at line (\d+)", str(error))
-    number = min(int(place[1]), len(lines)) if place else len(lines)
-    found = _ASSIGNMENT.match(lines[number - 1])
+    number = min(int(place[1]), len(lines)) if place else len("\n".join(lines).rstrip().split("\n"))
+    found = _ASSIGNMENT.match(lines[number - 1][:200])
     if found is None:
         mend = "write one setting a line, such as volume = 7"
     elif _key(found["key"]) not in _KINDS:
