@@ -50,6 +50,7 @@ class Moment:
     routes: tuple[str, ...] = ()
     reminder: str = ""
     remind_after: float = 100.0
+    button: str = ""
 
 
 def _frozen(table: Mapping[str, object]) -> dict[str, Any]:

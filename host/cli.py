@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status: int = options.run(options)
     except KeyboardInterrupt as stop:
-        return 0 if options.command == "play" else 128 + (stop.args[0] if stop.args else signal.SIGINT)
+        return 0 if options.command in ("play", "watch") else 128 + (stop.args[0] if stop.args else signal.SIGINT)
     except BrokenPipeError:  # the reader has gone, as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
@@ -92,7 +92,8 @@ def _play(options: argparse.Namespace) -> int:
         if options.text:
             from host.drivers.typed import play_typed
 
-            play_typed(Session(state, settings_path, options.seed), transcript, sys.stdin, real_time=sys.stdin.isatty())
+            session = Session(state, settings_path, options.seed)
+            play_typed(session, transcript, sys.stdin, real_time=sys.stdin.isatty(), state=state)
         elif options.audio:
             from host.drivers.recorded import play_recording
 
@@ -103,6 +104,18 @@ def _play(options: argparse.Namespace) -> int:
 
             play_live(state, settings_path, options.seed, transcript, paths.models_dir(), options.bug_report)
     return 0
+
+
+def _watch(options: argparse.Namespace) -> int:
+    from host.commands._remote import watch
+
+    return watch(options.state or paths.state_dir(), catch_up=options.catch_up)
+
+
+def _tell(options: argparse.Namespace) -> int:
+    from host.commands._remote import tell
+
+    return tell(options.state or paths.state_dir(), " ".join(options.words), as_json=options.json)
 
 
 def _judge(options: argparse.Namespace) -> int:
@@ -214,6 +227,12 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     source.add_argument("--audio", type=Path, metavar="IN.wav", help="hear a recording instead of the microphone")
     source.add_argument("--bug-report", type=Path, metavar="DIR", help="keep all that is heard in DIR, to replay it")
     play.add_argument("--record", type=Path, metavar="OUT.wav", help="with --audio: save the host's side")
+
+    watch = command("watch", _watch, "write a running host's events as JSON, one a line", "state")
+    watch.add_argument("--catch-up", action="store_true", help="begin with the events of the game so far")
+
+    tell = command("tell", _tell, "say something to a running host, and print its reply", "json", "state")
+    tell.add_argument("words", nargs="+", metavar="TEXT", help='as you would type it, such as "what is the score"')
 
     judge = command("judge", _judge, "rule on words said at once", "settings")
     judge.add_argument("audio", nargs="*", type=Path, metavar="FILE", help="everybody at once, or one file a player")

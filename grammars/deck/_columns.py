@@ -1,6 +1,6 @@
 """Which cells of a user's file are cards, and which are titles, headings, totals and notes.
 
-Where a cell could be either, the file is refused: a wrong guess would deal a name or lose a card, and nobody would know.
+Where a cell could be either, the file is refused: a wrong guess would silently deal a name or lose a card.
 """
 
 import re

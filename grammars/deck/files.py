@@ -108,7 +108,7 @@ def _tidy(cell: str) -> str:
 
 def _check(line: int, card: str, encoding: str) -> None:
     if len(card) > LONGEST_CARD:
-        raise ValueError(f"line {line}: {card[:20] + '...'!r} is too long for a card; keep to {LONGEST_CARD} characters")
+        raise ValueError(f"line {line}: {card[:20] + '...'!r} is too long; a card may have {LONGEST_CARD} characters")
     if any(unicodedata.category(character) == "Cc" or character == "\ufffd" for character in card):
         raise ValueError(f"line {line}: {card!r} holds a damaged or control character; type the card again")
     if encoding == WINDOWS and _GARBLED.search(card):

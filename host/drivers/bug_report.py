@@ -39,7 +39,7 @@ class BugReport:
         self._frames = self._channels = 0
         self._keeping = True
         self._lock = threading.Lock()
-        shutil.copytree(state, folder / "state")
+        shutil.copytree(state, folder / "state", ignore=shutil.ignore_patterns("*.sock", ".*"))
         if settings_path.is_file():
             shutil.copy(settings_path, settings_file(folder / "state"))
         (folder / "replay").write_text(REPLAY.format(seed=self.seed))

@@ -10,7 +10,7 @@ from host.drivers._mute import MuteWatch
 from host.drivers.speaker import LastBeat, Notice, Reached, Speaker, Speaking, spoken_pieces
 from host.drivers.transcript import Transcript
 from host.ears import Finding, Interrupt
-from host.messages import Event, Heard, Hush, Input, Listen, Quiet, TimerFired, Trouble
+from host.messages import Event, Heard, Hush, Input, Listen, Output, Quiet, TimerFired, Trouble
 from host.session import Session
 from host.storage.settings import Settings
 
@@ -41,7 +41,7 @@ class Driver:
         self._held_at = 0.0
         self._mute = MuteWatch()
 
-    def tell(self, message: Input, now: float) -> None:
+    def tell(self, message: Input, now: float) -> list[Output]:
         """Feed the session, and start on what it answers."""
         outputs = self._session.feed(message, now)
         if self._session.settings != self._speaker.settings:
@@ -58,6 +58,7 @@ class Driver:
                 self._speaker.add(output, now)
                 self._owes_quiet = True
         self._speak(now)
+        return outputs
 
     def hear(self, findings: Iterable[Finding], now: float) -> None:
         for finding in findings:

@@ -17,6 +17,7 @@ from audio.models import ModelError
 from audio.voices import ESPEAK, Voice, VoiceError, choose_engines
 from grammars.deck import DeckError
 from grammars.lines import line
+from host.drivers._outside import Outside
 from host.drivers.bug_report import BugReport
 from host.drivers.driver import Driver
 from host.drivers.speaker import Speaker
@@ -63,6 +64,7 @@ def play_live(
         )  # waits for the voice to load, and shows that it works
         card = stack.enter_context(closing(Card(request_for(settings))))
         host = LiveHost(session, transcript, ears, voice, card, report)
+        stack.enter_context(host._outside.opened(state))
         host.run()
     host.leave()
 
@@ -85,6 +87,7 @@ class LiveHost:
         self._speaker = Speaker(voice.cached, card, session.settings)
         self._driver = Driver(session, self._ears_thread, self._speaker, transcript)
         self._driver.shows_heard = bool(report) or sys.stdout.isatty()  # a log must not collect what people say
+        self._outside = Outside(session, self._driver, transcript, self._inbox.put, self._ears_thread._attend)
         self._devices: Opened | Lost | None = None
         self._wanted: tuple[list[str], float] = ([], 0.0)
         self._started = self._stopping = False
@@ -138,8 +141,11 @@ class LiveHost:
     def _take(self, news: News) -> None:
         if isinstance(news, Exception):
             raise news
+        self._outside.notice(news)
         if isinstance(news, Opened | Lost):
             self._note_devices(news)
+        elif callable(news):
+            news(self._now)
         elif news is not None:
             self._driver.hear([news], self._now)
 

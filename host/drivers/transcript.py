@@ -1,9 +1,12 @@
 """What the host says and rules, written line by line for programs (JSON) or for people."""
 
 import json
+from collections.abc import Callable, Iterable, Mapping
 from typing import TextIO
 
-from host.messages import Count, Event, Listen, Output, Play, Say
+from host.messages import Count, Event, Hush, Listen, Output, Play, Say
+
+_Entry = Mapping[str, object]  # one line of JSON
 
 
 def spoken(count: Count) -> str:
@@ -14,25 +17,41 @@ class Transcript:
     def __init__(self, stream: TextIO, *, as_json: bool) -> None:
         self._stream = stream
         self._as_json = as_json
+        self._followers: list[Callable[[_Entry], None]] = []  # are shown every entry, and must not block
 
     def write(self, output: Output, t: float) -> None:
         """Record an output at the time `t` when the driver carries it out."""
-        match output:
-            case Say(text=text):
-                self._line(t, Event("say", {"text": text}), f"Host: {text}")
-            case Count():
-                self.write(Say(spoken(output)), t)
-            case Play(sound=sound):
-                self._line(t, Event("sound", {"sound": sound}), "" if sound == "tick" else f"      ({sound})")
-            case Listen():
-                fields = {"for": output.waits_for, "wake_word_needed": output.wake_word_needed}
-                self._line(t, Event("listen", fields))
-            case Event(name="heard", fields=fields):
-                self._line(t, output, f" You: {fields['text']}")
-            case Event():
-                self._line(t, output)
+        for entry in _entries([output], t):
+            for follower in self._followers:
+                follower(entry)
+            if line := json.dumps(entry) if self._as_json else _for_people(entry):
+                print(line, file=self._stream, flush=True)
 
-    def _line(self, t: float, event: Event, for_people: str = "") -> None:
-        line = json.dumps({"t": round(t, 3), "event": event.name, **event.fields}) if self._as_json else for_people
-        if line:
-            print(line, file=self._stream, flush=True)
+
+def _entries(outputs: Iterable[Output], t: float) -> list[_Entry]:
+    events = (_event(output) for output in outputs if not isinstance(output, Hush))
+    return [{"t": round(t, 3), "event": event.name, **event.fields} for event in events]
+
+
+def _event(output: Say | Count | Play | Listen | Event) -> Event:
+    match output:
+        case Say(text=text):
+            return Event("say", {"text": text})
+        case Count():
+            return Event("say", {"text": spoken(output)})
+        case Play(sound=sound):
+            return Event("sound", {"sound": sound})
+        case Listen():
+            return Event("listen", {"for": output.waits_for, "wake_word_needed": output.wake_word_needed})
+    return output
+
+
+def _for_people(entry: _Entry) -> str:
+    match entry:
+        case {"event": "say", "text": text}:
+            return f"Host: {text}"
+        case {"event": "heard", "text": text}:
+            return f" You: {text}"
+        case {"event": "sound", "sound": sound} if sound != "tick":
+            return f"      ({sound})"
+    return ""

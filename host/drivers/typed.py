@@ -7,14 +7,15 @@ import re
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
 
-from grammars.data import load
-from host.drivers.transcript import Transcript
-from host.messages import Answered, Heard, Input, Listen, Quiet, RefereeQuestion, Ruling, Started, TimerFired, Trouble
+from host.drivers._lines import as_input
+from host.drivers._socket import SocketError, serving
+from host.drivers.transcript import Transcript, _Entry
+from host.messages import Answered, Input, Listen, Quiet, Ruling, Started, TimerFired, Trouble
 from host.referee._limits import too_long
-from host.referee.typed import rule_on_words
 from host.session import Session
-from host.storage.settings import DEFAULT_WAKE_WORD
 
 ANSWER_SECONDS = 5.0  # of waiting after "three" that count as silence
 LONGEST_WAIT = 1e7
@@ -28,7 +29,8 @@ class TypedTable:
         self.now = 0.0
         self._session = session
         self._transcript = transcript
-        self._listen = Listen("command", "idle")
+        self._turn = threading.RLock()  # the keyboard and the socket take turns
+        self._closed = False
         self._silence_at = math.inf
 
     def feed(self, given: Input) -> None:
@@ -36,7 +38,6 @@ class TypedTable:
             for output in self._session.feed(step, self.now):
                 self._transcript.write(output, self.now)
                 if isinstance(output, Listen):
-                    self._listen = output
                     self._silence_at = self.now + ANSWER_SECONDS if output.waits_for == "answer" else math.inf
 
     def type(self, line: str) -> None:
@@ -46,11 +47,8 @@ class TypedTable:
             self.feed(Trouble("too_long"))
         elif text.startswith(":"):
             self._instruct(text)
-        elif "/" in text:
-            words = self._without_wake_word(text) if "," in text.split("/")[0] else text
-            self.feed(Answered(rule_on_words(words.split("/"), self._listen.question or RefereeQuestion())))
         elif text:
-            self.feed(Heard(self._without_wake_word(text), self.now))
+            self.feed(as_input(text, self._session.state, self.now))
 
     def wait(self, seconds: float, *, silence_counts: bool = True) -> None:
         until = self.now + seconds
@@ -74,24 +72,46 @@ class TypedTable:
         else:
             log.warning("Ignored %.40r: write :wait and a number of seconds, such as :wait 30", text)
 
-    def _without_wake_word(self, text: str) -> str:
-        """In "computer and office", it is a card."""
-        words = "|".join(map(re.escape, (self._session.settings.wake_word, DEFAULT_WAKE_WORD)))
-        if self._listen.waits_for in ("answer", "word") and re.fullmatch(rf"(?i)({words})\W*", text):
-            return text
-        greetings, joiner = "|".join(load("addressing")["typed_greetings"]), load("addressing")["joiner"]
-        return re.sub(rf"(?i)^(({greetings})\W+)?({words})\b(?!\s+{joiner}\b)\W*", "", text)
+    def _told(self, text: str) -> list[_Entry]:
+        reply: list[_Entry] = []
+        with self._turn:
+            if self._closed:
+                raise SocketError("The host has stopped.")
+            self._transcript._followers.append(reply.append)
+            try:
+                self.type(text)
+            finally:
+                self._transcript._followers.remove(reply.append)
+        return reply
+
+    def _close(self) -> None:
+        with self._turn:
+            self._closed = True
+            self._session.close(self.now)
 
 
-def play_typed(session: Session, transcript: Transcript, lines: Iterable[str], *, real_time: bool = False) -> None:
-    """Play until the lines end. With `real_time`, for a person at a terminal, the clock also runs by itself."""
+def play_typed(
+    session: Session,
+    transcript: Transcript,
+    lines: Iterable[str],
+    *,
+    real_time: bool = False,
+    state: Path | None = None,
+) -> None:
+    """Play until the lines end. With `real_time`, for a person at a terminal, the clock also runs by itself.
+
+    With `state`, a folder whose lock the caller holds, other programs can reach the host through a socket there.
+    """
     table = TypedTable(session, transcript)
-    try:
-        table.feed(Started())
+    with ExitStack() as stack:
+        with table._turn:
+            if state:
+                stack.enter_context(serving(state, transcript, table._told))
+            stack.callback(table._close)
+            table.feed(Started())
         for line in _as_they_come(lines, table) if real_time else lines:
-            table.type(line)
-    finally:
-        session.close(table.now)
+            with table._turn:
+                table.type(line)
 
 
 def _as_they_come(lines: Iterable[str], table: TypedTable) -> Iterator[str]:
@@ -112,7 +132,8 @@ def _as_they_come(lines: Iterable[str], table: TypedTable) -> Iterator[str]:
         except queue.Empty:
             line = ""
         passed, last = time.monotonic() - last, time.monotonic()
-        table.wait(passed, silence_counts=False)  # typing two words takes longer than saying them
+        with table._turn:
+            table.wait(passed, silence_counts=False)  # typing two words takes longer than saying them
         if line is None:
             return
         yield line

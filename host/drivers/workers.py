@@ -17,8 +17,8 @@ from host.storage.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# What the threads post to the main loop. None only wakes it.
-News = Finding | Opened | Lost | Exception | None
+# What the threads post to the main loop. A function is called there with the time; None only wakes it.
+News = Finding | Opened | Lost | Exception | Callable[[float], None] | None
 Post = Callable[[News], None]
 
 
@@ -69,6 +69,9 @@ class EarsThread(_Worker):
 
     def open_window(self, t: float) -> None:
         self._orders.append((t, partial(self._ears.open_window, t)))
+
+    def _attend(self, t: float) -> None:
+        self._orders.append((t, partial(self._ears._attend, t)))
 
     def host_speaking(self, text: str | None, t: float) -> None:
         self._orders.append((t, partial(self._ears.host_speaking, text, t)))

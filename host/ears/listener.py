@@ -84,6 +84,10 @@ class Ears:
         if self._listen.waits_for == "answer":
             self._window = AnswerWindow(self._listen, self.settings, t)
 
+    def _attend(self, t: float) -> None:
+        """A button stood for the wake word at `t`."""
+        self._talk._attend(t)
+
     def host_speaking(self, text: str | None, t: float) -> None:
         self._own_voice.speaking(text, t, self.settings.speech_rate)
 

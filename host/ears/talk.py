@@ -64,6 +64,9 @@ class Talk:
             self._replies = Stretch(self._replies.began, min(self._replies.ended, t))
         self._listen = listen
 
+    def _attend(self, t: float) -> None:
+        self._turn, self._attentive = None, Stretch(t - MARGIN, t + ATTENTION)
+
     def forget(self) -> None:
         self._turn, self._attentive = None, NEVER
 

@@ -72,7 +72,7 @@ class Journal:
         self.peek()
         if self._newer:
             raise _NewerFormatError(
-                f"{self._newer[0]} is in a newer format, so nothing was erased. Update tablehost, or delete it yourself."
+                f"{self._newer[0]} is in a newer format, so nothing was erased. Update tablehost, or delete it."
             )
         self._memory_file.unlink(missing_ok=True)
         if game_too and self._game_file not in self._damaged:

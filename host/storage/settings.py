@@ -43,6 +43,8 @@ class Settings:
     adult_themes: bool = False
     auto_deal: bool = True
     remarks: bool = True
+    button_pin: int = 0  # by its GPIO number; 0: there is none
+    led_pin: int = 0
 
     @property
     def gain(self) -> float:
@@ -55,6 +57,8 @@ RANGES: Mapping[str, tuple[float, float]] = {
     "speech_rate": (0.6, 1.6),
     "round_seconds": (30, 900),
     "thinking_seconds": (0, 120),
+    "button_pin": (0, 27),
+    "led_pin": (0, 27),
 }
 _KINDS: Mapping[str, Any] = {field.name: field.type for field in fields(Settings)}
 _PATHS = ("deck", "vosk_model")

@@ -24,9 +24,7 @@ def main():
     parser.add_argument("--core", type=int, default=max(os.sched_getaffinity(0)), help="the core that the host gets")
     parser.add_argument("--turns", type=int, default=8, help="Connec'Team turns for `replies`, up to 12 (default 8)")
     parser.add_argument("--hours", type=float, default=1.0, help="of sound to replay for `hours` (default 1)")
-    parser.add_argument(
-        "--talk", type=Path, metavar="DIR", help="recorded talk for `listening` (default: synthetic)"
-    )
+    parser.add_argument("--talk", type=Path, metavar="DIR", help="recorded talk for `listening` (default: synthetic)")
     parser.add_argument("--folder", type=Path, metavar="DIR", help="people, rooms and noise for `recordings`")
     parser.add_argument("--scenes", type=int, default=200, help="for each figure and seed there (default 200)")
     parser.add_argument("--caution", choices=("careful", "normal", "bold"), default="normal", help="the referee's")
