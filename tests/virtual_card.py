@@ -19,6 +19,7 @@ pcm.!default {{ type asym  capture.pcm "table"  playback.pcm "cone" }}
 pcm.table {{ type pulse  device "room.monitor" }}
 pcm.cone {{ type pulse  device "{sink}" }}
 """
+CHANNEL_MAPS = {1: "mono", 2: "left,right", 6: "front-left,front-right,rear-left,rear-right,front-center,lfe"}  # ALSA's
 RAW = ["--raw", "--format=float32le", f"--rate={RATE}", "--channels=1"]
 
 
@@ -37,7 +38,8 @@ def wait_until(condition, failure):
 class VirtualCard:
     """The microphone hears the sink `room`. With `echo`, the host plays into that sink too, at full loudness."""
 
-    def __init__(self, echo=False):
+    def __init__(self, echo=False, channels=1):
+        self._channels = channels
         self._folder = Path(tempfile.mkdtemp(prefix="card"))  # short: a socket's path has a limit
         self._sink = "room" if echo else "speaker"
         self._daemon = None
@@ -49,7 +51,8 @@ class VirtualCard:
 
     def plug_in(self):
         modules = [
-            f"module-null-sink sink_name={name} rate={RATE} channels=1 norewinds=1" for name in ("room", "speaker")
+            f"module-null-sink sink_name={name} rate={RATE} channel_map={CHANNEL_MAPS[channels]} norewinds=1"
+            for name, channels in (("room", self._channels), ("speaker", 1))
         ]
         modules.append(f"module-native-protocol-unix socket={self._folder}/socket auth-anonymous=1")
         options = ["-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm=yes"]
@@ -76,8 +79,18 @@ class VirtualCard:
 
     def play(self, samples):
         """Make a sound in the room, and return when it has ended."""
-        command = ["pacat", *RAW, "--device=room", "--latency-msec=300"]
-        subprocess.run(command, input=samples.astype(np.float32).tobytes(), env=self._private, check=True, timeout=120)
+        sound = samples.astype(np.float32).tobytes()
+        subprocess.run(self._player(samples), input=sound, env=self._private, check=True, timeout=120)
+
+    def keep_playing(self, samples):
+        """The same, in the background."""
+        samples.astype(np.float32).tofile(self._folder / "sound")
+        self._clients.append(subprocess.Popen([*self._player(samples), self._folder / "sound"], env=self._private))
+
+    def _player(self, samples):
+        channels = samples.shape[1] if samples.ndim > 1 else 1
+        layout = [f"--channels={channels}", f"--channel-map={CHANNEL_MAPS[channels]}"]
+        return ["pacat", *RAW, *layout, "--device=room", "--latency-msec=300"]
 
     def record(self, sink=None):
         """Record what the host plays, or what sounds in another sink. Returns once the recording runs."""

@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,8 +11,10 @@ from typing import Literal
 
 import numpy as np
 
+from audio._channels import roles_in, wiring_of
+from audio._channels.roles import Survey
 from audio.card import Captured, Card, Lost, survey
-from audio.devices import DeviceError, Role, candidates
+from audio.devices import Device, DeviceError, Role, _why_chosen, candidates
 from audio.echo import BLOCK, EchoCanceller
 from audio.files import RATE, Samples
 from audio.models import ModelError, vosk_path
@@ -34,6 +36,13 @@ LEAST_ECHO_REMOVED = 12.0
 SLOW_SECONDS = 2.0
 LEAST_FREE_BYTES = 20_000_000
 ECHO_TEST: tuple[str, ...] = tuple(entry("checks.echo_test"))
+CHANNEL_ROLES = {
+    "live": "live",
+    "inverted": "inverted, so turned over",
+    "processed": "processed by the board, so left out",
+    "noise": "only noise, so left out",
+    "silent": "silent",
+}
 INVITATION = line("checks.invitation")
 
 
@@ -60,7 +69,8 @@ def show_devices(settings: Settings) -> int:
     for role, name in wanted.items():
         chosen = candidates(devices, role, name)[0]
         for device in (one for one in devices if one.channels(role)):
-            print(f'{role} = "{device.label}"' + ("  # in use" if device == chosen else ""))
+            why = f"  # in use: {_why_chosen(device.label, role, name, devices)}" if device == chosen else ""
+            print(f'{role} = "{device.label}"{why}')
     return 0
 
 
@@ -84,11 +94,12 @@ def _checks(settings_path: Path, state: Path, models_dir: Path) -> Iterator[Chec
             yield Check("note", "others", "Models, speed and sound are tested with the voice, so mend it first.")
             return
         yield from _check_models(models_dir, settings, voice)
-        with closing(Card(request_for(settings))) as card:
-            try:
-                yield from _check_sound(card, voice, settings)
-            except DeviceError as error:
-                yield Check("FAULT", "devices", str(error))
+        try:
+            devices = survey()  # first: a device that is open is not listed
+            with closing(Card(request_for(settings))) as card:
+                yield from _check_sound(card, devices, voice, settings)
+        except DeviceError as error:
+            yield Check("FAULT", "devices", str(error))
 
 
 def _check_saves(state: Path) -> Check:
@@ -139,12 +150,15 @@ def _check_models(models_dir: Path, settings: Settings, voice: Voice) -> Iterato
         yield Check("note", "waking", f'"{settings.wake_word}" was missed in a test. A longer word is easier to hear.')
 
 
-def _check_sound(card: Card, voice: Voice, settings: Settings) -> Iterator[Check]:
+def _check_sound(card: Card, devices: list[Device], voice: Voice, settings: Settings) -> Iterator[Check]:
     opened = card.read()
     if isinstance(opened, Lost | Captured):
         raise DeviceError(opened.reason if isinstance(opened, Lost) else "The devices did not open.")
     shape = f"{opened.channels} channel{'s' * (opened.channels > 1)} at {opened.rate} Hz"
-    yield Check("ok", "devices", f'Listening on "{opened.microphone}" ({shape}), speaking on "{opened.speaker}".')
+    why = _why_chosen(opened.microphone, "microphone", settings.microphone, devices)
+    yield Check("ok", "devices", f'Listening on "{opened.microphone}" ({shape}): {why}.')
+    why = _why_chosen(opened.speaker, "speaker", settings.speaker, devices)
+    yield Check("ok", "speaker", f'Speaking on "{opened.speaker}" (at {opened.speaker_rate} Hz): {why}.')
     if opened.channels < (highest := max(settings.seat_channels, default=1)):
         yield Check("FAULT", "seats", f"seat_channels names channel {highest}. Use 1 to {opened.channels}.")
     test = np.concatenate([np.pad(voice.render(text), (0, frames(0.3))) for text in ECHO_TEST]) * settings.gain
@@ -152,10 +166,18 @@ def _check_sound(card: Card, voice: Voice, settings: Settings) -> Iterator[Check
     room, _ = _capture(card, 1.5)
     card.play(test)
     echo, played = _capture(card, len(test) / RATE + 0.3)
-    yield judge_echo(echo, played, room)
     card.play(invitation)
     _capture(card, len(invitation) / RATE + 0.6)
     speech, _ = _capture(card, 4.0)
+    # The host's own voice shows the channels too, where nobody speaks; but a channel of playback has only that.
+    sample = np.concatenate([room, speech if Survey.of(np.concatenate([room, speech])).has_speech else echo])
+    roles = roles_in(sample)
+    if opened.channels > 1:
+        yield _judge_channels(roles, len(wiring_of(sample).channels), settings)
+    used = [channel for channel, role in enumerate(roles) if role in ("live", "inverted")] or [0]
+    signs = np.array([-1 if roles[channel] == "inverted" else 1 for channel in used], np.float32)
+    room, echo, speech = (part[:, used] * signs for part in (room, echo, speech))
+    yield judge_echo(echo, played, room)
     yield judge_level(speech, room)
     yield judge_clipping(echo, speech)
 
@@ -171,6 +193,20 @@ def _capture(card: Card, seconds: float) -> tuple[Samples, Samples]:
         if report.ended > began:
             blocks.append(report)
     return np.concatenate([one.heard for one in blocks]), np.concatenate([one.played for one in blocks])
+
+
+def _judge_channels(roles: Sequence[str], distinct: int, settings: Settings) -> Check:
+    found = [
+        f"{', '.join(str(number) for number, one in enumerate(roles, 1) if one == role)}: {CHANNEL_ROLES[role]}."
+        for role in dict.fromkeys(roles)
+    ]
+    if deaf := [one for one in settings.seat_channels if one <= len(roles) and roles[one - 1] in ("silent", "noise")]:
+        found.append(f"seat_channels names channel {deaf[0]}, on which nobody was heard. Check that microphone.")
+    elif settings.seat_channels:
+        found.append("Each seat has its own microphone, by the settings.")
+    elif distinct:
+        found.append("Voices can be told apart by direction." if distinct > 1 else "They serve as one microphone.")
+    return Check("note" if deaf or "noise" in roles else "ok", "channels", " ".join(found))
 
 
 def judge_echo(heard: Samples, played: Samples, room: Samples) -> Check:

@@ -6,6 +6,7 @@ import os
 import queue
 import signal
 import sys
+import threading
 import time
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ from audio.voices import ESPEAK, Voice, VoiceError, choose_engines
 from grammars.deck import DeckError
 from grammars.lines import line
 from host.drivers._outside import Outside
+from host.drivers._waiting import WaitingSound
 from host.drivers.bug_report import BugReport
 from host.drivers.driver import Driver
 from host.drivers.speaker import Speaker
@@ -84,7 +86,8 @@ class LiveHost:
         self._inbox: queue.SimpleQueue[News] = queue.SimpleQueue()
         self._ears_thread = EarsThread(card, ears, self._epoch, self._inbox.put, report.keep if report else None)
         self._voice_thread = VoiceThread(voice, self._inbox.put)
-        self._speaker = Speaker(voice.cached, card, session.settings)
+        self._waiting = WaitingSound(card, lambda: self._now)
+        self._speaker = Speaker(voice.cached, self._waiting, session.settings)
         self._driver = Driver(session, self._ears_thread, self._speaker, transcript)
         self._driver.shows_heard = bool(report) or sys.stdout.isatty()  # a log must not collect what people say
         self._outside = Outside(session, self._driver, transcript, self._inbox.put, self._ears_thread._attend)
@@ -103,6 +106,7 @@ class LiveHost:
         sys.setswitchinterval(0.002)
         self._ears_thread.start()
         self._voice_thread.start()
+        threading.Thread(target=self._watch_for_delay, daemon=True).start()
         notify("READY=1")
         try:
             self._loop()
@@ -137,6 +141,16 @@ class LiveHost:
                 heartbeat = now + HEARTBEAT
                 if time.monotonic() - self._ears_thread.last_active < STUCK_AFTER:
                     notify("WATCHDOG=1")
+
+    def _watch_for_delay(self) -> None:
+        """On a thread of its own, since a worker that is busy cannot wake the main loop."""
+        while not self._stopping:
+            time.sleep(0.15)
+            spoken_to, settings = self._ears_thread._weighing, self._session.settings
+            if spoken_to is None and self._speaker._awaits_voice:
+                spoken_to = self._ears_thread._replying_to
+            if spoken_to is not None and settings.waiting_sound:
+                self._waiting.work_goes_on(spoken_to, settings.gain)
 
     def _take(self, news: News) -> None:
         if isinstance(news, Exception):

@@ -1,6 +1,7 @@
 """The slow work of live play, on threads of their own so that the clock and the voice never wait for it."""
 
 import logging
+import math
 import threading
 import time
 from collections import deque
@@ -15,6 +16,7 @@ from host.ears import Ears, Finding
 from host.messages import Listen
 from host.storage.settings import Settings
 
+SLOW_BLOCK = 0.3  # seconds; only a recognition takes so long
 log = logging.getLogger(__name__)
 
 # What the threads post to the main loop. A function is called there with the time; None only wakes it.
@@ -55,6 +57,8 @@ class EarsThread(_Worker):
         self._microphones = Microphones(1)
         self._orders: deque[tuple[float, Callable[[], None]]] = deque()
         self._overflows = 0
+        self._busy_since = math.inf
+        self._replying_to = -math.inf  # when the words ended that were last passed on
 
     @property
     def settings(self) -> Settings:
@@ -75,6 +79,12 @@ class EarsThread(_Worker):
 
     def host_speaking(self, text: str | None, t: float) -> None:
         self._orders.append((t, partial(self._ears.host_speaking, text, t)))
+
+    @property
+    def _weighing(self) -> float | None:
+        """When the words for the host ended that it is slow to recognise. Any thread may ask."""
+        is_slow = time.monotonic() - self._busy_since > SLOW_BLOCK
+        return self._ears._spoke_until if is_slow and self._ears._owes_reply else None
 
     def _work(self) -> None:
         report = self._card.read()
@@ -98,7 +108,11 @@ class EarsThread(_Worker):
         cleaned = self._microphones.process(captured.heard, captured.played)
         if self._keep:
             self._keep(cleaned, t)
-        for finding in self._ears.feed(cleaned, t):
+        self._busy_since = time.monotonic()
+        findings = self._ears.feed(cleaned, t)
+        self._busy_since = math.inf
+        for finding in findings:
+            self._replying_to = self._ears._spoke_until
             self._post(finding)
         self.speech_began = self._ears.speech_began
 

@@ -99,6 +99,15 @@ class Ears:
         current = self._endpointer.current
         return None if current is None else max(current.began, self._tape.now - WINDOW)
 
+    @property
+    def _owes_reply(self) -> bool:
+        """Whether words that are surely for the host ended at `_spoke_until`, and are still being weighed."""
+        turn, window = self._talk._turn, self._window
+        called = (
+            turn and turn.woke and not (turn.call and turn.call.doubt)
+        ) or self._spoke_until < self._talk._attentive.ended
+        return not self._endpointer.current and bool(called or self._count.counted or (window and window.has_speech))
+
     def feed(self, block: Samples, t_end: float) -> list[Finding]:
         """Take [frames, channels] at 16 kHz that end at `t_end`."""
         began = t_end - len(block) / RATE

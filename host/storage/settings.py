@@ -45,6 +45,7 @@ class Settings:
     remarks: bool = True
     button_pin: int = 0  # by its GPIO number; 0: there is none
     led_pin: int = 0
+    waiting_sound: bool = True
 
     @property
     def gain(self) -> float:

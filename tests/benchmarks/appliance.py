@@ -32,6 +32,7 @@ def pinned(options, command):
 @contextmanager
 def hosted(options, **settings):
     """A family at a live host that has finished its greeting."""
+    settings = {"waiting_sound": False} | settings  # it would be timed as the reply
     with tempfile.TemporaryDirectory() as state, closing(VirtualCard()) as card:
         card.plug_in()
         os.environ.update(card.environment)

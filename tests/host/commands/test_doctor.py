@@ -53,7 +53,7 @@ def test_every_part_of_a_working_machine_is_checked(new_card, tmp_path, echo, to
     assert list(checks)[:5] == ["settings", "saves", "voice", "models", "speed"]
     assert [checks[part][0] for part in ("models", "devices", "clipping")] == ["ok"] * 3
     assert finding in checks[topic][1]
-    assert 'microphone = "default"  # in use' in tablehost("doctor", "--devices").stdout
+    assert 'microphone = "default"  # in use: the system\'s default' in tablehost("doctor", "--devices").stdout
 
 
 def test_every_fault_is_listed_with_its_mend(new_card, tmp_path, monkeypatch):
