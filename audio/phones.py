@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from audio._cores import recognition_threads
 from audio.ctc import Scores
 from audio.files import RATE, Samples
 from audio.harmonics import harmonics
@@ -38,7 +39,8 @@ def _session(weights: Path) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.intra_op_num_threads, options.inter_op_num_threads = recognition_threads(), 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or idle threads would burn CPU
     options.enable_mem_pattern = False  # a plan for each length of window would grow without end
     return onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
 

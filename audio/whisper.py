@@ -11,6 +11,7 @@ import ctranslate2
 import numpy as np
 from tokenizers import Tokenizer
 
+from audio._cores import recognition_threads
 from audio.files import RATE, Samples
 from audio.mel import log_mel
 from audio.models import ModelError
@@ -29,7 +30,8 @@ LETTERS_A_SECOND = 13
 class Whisper:
     def __init__(self, folder: Path) -> None:
         try:
-            self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=1)
+            threads = recognition_threads()
+            self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=threads)
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # neither library raises anything narrower
             raise ModelError(f"The Whisper speech model in {folder} is damaged. Run: tablehost setup") from error
