@@ -29,6 +29,7 @@ class Slots(TypedDict, total=False):
     boxes: int
     separate: bool
     lesson: bool
+    family: bool
     # Piles and cards.
     objectives: tuple[Literal["first", "last", "three_players", "three_cards", "streak"], ...]
     reversed: bool
@@ -49,11 +50,14 @@ class Slots(TypedDict, total=False):
     verdict: Literal["match", "miss"]
     all: bool
     fits: bool
+    close: bool  # the words differed, but the table allows it
     # Rounds and races.
     team: int | str
     side: str
     title: str
     lineup: tuple[int | str, ...]  # "/" parts the teams
+    role: str
+    pace: Literal["timed", "untimed", "practice"]
     tie: bool
     whole: bool
     # House rules.

@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from typing import Any
 
-from engine.connecteam.game import Game, Pile, Placement, Recount, Turn, Verdict, check_players
+from engine.connecteam.game import Cards, Game, Pile, Placement, Recount, Turn, Verdict, check_players
 from engine.connecteam.tally import tally
 from engine.connecteam.variants import OBJECTIVE_CARDS, VARIANTS, Objective, has_help_cards, objective_deck
 from engine.table import require, with_presence
@@ -40,6 +40,14 @@ def set_piles(game: Game, count: int) -> Game:
 def choose_pile(game: Game, pile: Pile) -> Game:
     require(not game.over, "game_over")
     return replace(game, pile=pile)
+
+
+def bring_forward(game: Game, cards: Cards) -> Game:
+    """Play this dealt pile next. One that was in hand goes back among the rest."""
+    played, rest = game.dealt[: len(game.turns)], list(game.dealt[len(game.turns) :])
+    require(cards in rest, "not_left")
+    rest.remove(cards)
+    return replace(game, dealt=(*played, cards, *rest), pile=None)
 
 
 def offer_help(game: Game, seat: int) -> Game:

@@ -7,14 +7,23 @@ from host.dialogue.hosting import Games, language_of
 from host.games import GAMES
 from host.storage.journal import Journal
 from host.storage.records import all_records, best_pair, best_score, fastest_build
-from host.storage.saved import Memory, Table
+from host.storage.saved import Memory, Record, Table
 
 
 def describe_records(state_dir: Path, games: Games = GAMES) -> list[str]:
     records = all_records(*Journal(state_dir, games).peek(), games)
     if not records:
         return ["No records yet."]
-    lines = [f"Games played: {len(records)}"]
+    family = [record for record in records if record.table.family]
+    return [
+        f"Games played: {len(records)}",
+        *_bests([record for record in records if not record.table.family], games),
+        *(f"Family play. {text}" for text in _bests(family, games)),
+    ]
+
+
+def _bests(records: list[Record], games: Games) -> list[str]:
+    lines = []
     for variant in dict.fromkeys(record.variant for record in records):
         own = [record for record in records if record.variant == variant]
         name = title(variant, language_of(games))

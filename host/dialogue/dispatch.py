@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.table import IllegalMove
 from grammars._speech import chance_not_for_host
 from grammars.intents import Intent
-from host.dialogue import manners, moments, planning, players, routes, starting, teaching
+from host.dialogue import _explaining, manners, moments, planning, players, routes, starting, teaching
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import UnknownName, player
 from host.dialogue.state import OpenQuestion
@@ -39,6 +39,9 @@ def heard(scene: Scene, said: Heard) -> None:
         intents = [intent for intent in intents if intent.name != "perhaps"]
     if scene.state.asleep and not (intents and said.sure):
         return
+    if not said.woke and scene.reflexes.too_late(scene, intents):
+        return
+    _explaining.note_heard(scene, said, intents)
     if not said.sure:
         if (said.woke or ask) and not scene.reflexes.unsure(scene, said.woke):
             scene.aside("manners.say_again")
@@ -57,7 +60,7 @@ def answered(scene: Scene, ruling: Ruling) -> None:
         _move_on(scene, "practice" if teaching.practising(scene) else "answer")
         scene.reflexes.answered(scene, ruling)
 
-    scene.set(just_ruled=False, reminded=False)
+    scene.set(just_ruled=False, reminded=False, misheard=False)
     scene.reflexes.stop_awaiting_words(scene)
     _attempt(scene, rule)
 

@@ -59,6 +59,11 @@ class Scene(Script):
         return all_records(self.state.memory, self.state.sitting, self.games)
 
     @property
+    def family(self) -> bool:
+        """Whether children are playing the game in hand, or else are expected at the next."""
+        return (self.sitting.table if self.game else self.state.memory.table).family
+
+    @property
     def known_cards(self) -> tuple[str, ...]:
         """Those of the game in hand are worked out afresh, so an undo forgets its pile."""
         shown = (*self.state.memory.known_cards, *(self.hosting.cards_shown(self.game) if self.game else ()))
@@ -77,7 +82,7 @@ class Scene(Script):
     def ask(self, kind: "QuestionKind[Scene, About]", key: str, /, about: About, **fields: object) -> None: ...
     def ask(self, kind: "QuestionKind[Scene, Any]", key: str, /, about: object = None, **fields: object) -> None:
         """Open a question. It is put at the end of the step, unless the same sentence has moved past it."""
-        self.set(ask=OpenQuestion(kind, self._use(key, fields), about))
+        self.set(ask=OpenQuestion(kind, self._use(key, fields), about, key=key))
 
 
 Handler = Callable[[Scene, Intent], None]
@@ -184,6 +189,10 @@ class Reflexes:
     def after_intents(self, scene: Scene, was_busy: bool) -> None:
         pass
 
+    def too_late(self, scene: Scene, intents: Sequence[Intent]) -> bool:
+        """The moment's row lets these go without the wake word, but their time has passed."""
+        return False
+
     def unsure(self, scene: Scene, woke: bool) -> bool:
         """The ears are not sure of the words. True where the game has replied."""
         return False
@@ -285,6 +294,17 @@ class Hosting(Setup[G], Reflexes):
 
     def say_who_plays(self, scene: Scene, after: Literal["undo", "break", "reseating"]) -> None:
         pass
+
+    def explain(self, scene: Scene) -> bool:
+        """Give the reason for the last ruling, if there has been one."""
+        return False
+
+    def say_heard(self, scene: Scene) -> bool:
+        """Say which words the last ruling went by, if it went by any."""
+        return False
+
+    def family_changed(self, scene: Scene) -> None:
+        """Family play has been turned on or off in the game in hand."""
 
     def spokesperson(self, game: G) -> int:
         """The seat that settles it when replies conflict."""

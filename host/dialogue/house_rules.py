@@ -12,6 +12,7 @@ from host.storage.settings import DEFAULT_WAKE_WORD, RANGES, Settings, is_wake_w
 
 RATE_STEP = 0.1
 THINKING_SECONDS = 15
+FAMILY_SECONDS = 120  # added to a timed round in family play
 CAUTIONS = get_args(get_type_hints(Settings)["caution"])
 
 
@@ -51,6 +52,8 @@ def round_length(scene: Scene, intent: Intent) -> None:
     require(_within("round_seconds", _seconds(intent)), "round_length", least=least, most=most // 60)
     scene.set_settings(round_seconds=_seconds(intent))
     scene.say("house.round_length", length=duration(_seconds(intent)))
+    if scene.family:
+        scene.say("family.extra_time", extra=duration(FAMILY_SECONDS))
 
 
 def timed_count(scene: Scene, intent: Intent) -> None:
@@ -61,7 +64,7 @@ def timed_count(scene: Scene, intent: Intent) -> None:
 
 
 def switch(scene: Scene, intent: Intent) -> None:
-    """Ticks, time calls, and one at a time. "No ticks or time calls" sets two."""
+    """A rule that is on or off. "No ticks or time calls" sets two."""
     for key in (intent.name, *(other for other in ("ticks", "time_calls") if other in intent.slots)):
         scene.set_settings(**{key: intent.slots["on"]})
         scene.say(f"house.{key}_{'on' if intent.slots['on'] else 'off'}")

@@ -48,11 +48,12 @@ def _holder(record: Record) -> str:
 
 def say_records(scene: Scene, intent: Intent) -> None:
     kind, said = intent.slots.get("kind"), len(scene.outputs)
-    if kind in (None, "score") and (best := records.best_score(scene.records)):
+    kept = records.comparable(scene.records, scene.sitting.table if scene.playing else scene.state.memory.table)
+    if kind in (None, "score") and (best := records.best_score(kept)):
         scene.say("records.best_score", score=best.score, title=title(best.variant, scene.language), by=_holder(best))
-    if kind in (None, "build") and (fastest := records.fastest_build(scene.records)):
+    if kind in (None, "build") and (fastest := records.fastest_build(kept)):
         scene.say("records.fastest", time=duration(fastest.fastest_build or 0), by=_holder(fastest))
-    if kind in (None, "pair") and (pair := records.best_pair(scene.records)):
+    if kind in (None, "pair") and (pair := records.best_pair(kept)):
         scene.say("records.best_pair", names=pair.names, matches=pair.matches, turns=pair.turns)
     if len(scene.outputs) == said:
         scene.say("records.none")

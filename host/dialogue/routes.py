@@ -6,7 +6,7 @@ in hand, any game's `any_time`, SHARED. Intents that make up a plan never come h
 
 from engine.table import IllegalMove
 from grammars.intents import Intent
-from host.dialogue import house_rules, lookups, manners, moments, players, teaching
+from host.dialogue import _explaining, house_rules, lookups, manners, moments, players, teaching
 from host.dialogue.hosting import Handler, Routes, Scene
 
 SHARED: Routes = {
@@ -15,12 +15,14 @@ SHARED: Routes = {
     "explanations": house_rules.explanations,
     "round_length": house_rules.round_length,
     "timed_count": house_rules.timed_count,
-    **dict.fromkeys(("ticks", "time_calls", "one_at_a_time"), house_rules.switch),
+    **dict.fromkeys(("ticks", "time_calls", "one_at_a_time", "remarks", "auto_deal"), house_rules.switch),
     "caution": house_rules.caution,
     "reset_wake_word": house_rules.reset_wake_word,
     "wake_word": house_rules.wake_word,
     "repeat": manners.repeat,
     "help": manners.say_help,
+    "why": _explaining.why,
+    "what_heard": _explaining.what_heard,
     "score": manners.say_score,
     "undo": manners.undo,
     "redo": manners.redo,

@@ -6,7 +6,7 @@ from typing import Any
 from engine.table import IllegalMove, require
 from grammars.intents import Intent, Slots, without
 from grammars.lines import line, title
-from host.dialogue import planning, teaching
+from host.dialogue import _family, planning, teaching
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import called
 from host.dialogue.state import GamePlan, QuestionKind, SharedFlow
@@ -22,6 +22,9 @@ def advance(scene: Scene) -> None:
             scene.set(plan=None)
             teaching.begin(scene)
             return
+    if not plan.wanted and scene.playing and "family" in plan.details:
+        _family.switch(scene, plan.details["family"])
+        plan = replace(plan, details=without(plan.details, "family"))
     if not plan.wanted and scene.playing and not _rename(scene, plan):
         new_game = any(plan.details.get(name) for game in scene.games for name in game.restarting)
         require(scene.fresh or new_game, "game_under_way")
@@ -74,11 +77,14 @@ def _ask_game(scene: Scene, plan: GamePlan) -> None:
     scene.set(plan=replace(plan, later=()))
     last = scene.state.memory.table
     if plan.names is not None:
-        scene.remember(table=Table(plan.names, planning.team_name(scene, plan, plan.names)))
+        family = _family.wanted(scene, plan, plan.names, host_plays=False)
+        scene.remember(table=Table(plan.names, planning.team_name(scene, plan, plan.names), family=family))
         _say_table(scene, plan.names)
     if plan.team_name and plan.team_name != last.team:
         scene.remember(table=replace(scene.state.memory.table, team=plan.team_name))
         scene.say("players.team_named", team=plan.team_name)
+    if "family" in plan.details:
+        _family.switch(scene, plan.details["family"])
     scene.say("starting.again_or_other" if scene.game else "starting.name_a_game")
 
 
@@ -109,12 +115,13 @@ def _rename(scene: Scene, plan: GamePlan) -> bool:
 def _begin(scene: Scene, plan: GamePlan, game: Game, names: tuple[str, ...]) -> None:
     number, before = planning.number_of(scene, plan), scene.state.sitting if plan.amends else None
     hosting = scene.hosting_of(game.variant)
-    game = hosting.prepared(scene, plan, game)
+    family = _family.wanted(scene, plan, names, host_plays=plan.details.get("dealing") == "partner")
+    is_first = not any(record.variant in hosting.variants for record in scene.records)
+    game = hosting.prepared(scene, replace(plan, details=plan.details | {"family": family}), game)
     host_plays = hosting.host_plays(game)
-    table = Table(names, planning.team_name(scene, plan, names), before.table.race_teams if before else ())
+    table = Table(names, planning.team_name(scene, plan, names), before.table.race_teams if before else (), family)
     scene.remember(records=scene.records, known_cards=scene.known_cards)
-    if not host_plays:
-        scene.remember(table=table)
+    scene.remember(table=replace(scene.state.memory.table, family=family) if host_plays else table)
     score_only = scene.state.score_only and not host_plays
     scene.set(sitting=Sitting(number, table, game, score_only), flow=SharedFlow(), plan=None, played_at=scene.now)
     scene.queue.extend(plan.later)
@@ -125,9 +132,13 @@ def _begin(scene: Scene, plan: GamePlan, game: Game, names: tuple[str, ...]) -> 
     else:
         who = called(names, *range(1, len(names) + 1)) if all(names) and len(names) <= 6 else None
         scene.say("starting.title", title=name, who=who or line("player.count", players=len(names)))
+    if family:
+        scene.say("family.on")
     if plan.teach:
         teaching.begin(scene)
     else:
+        if is_first:
+            teaching.mention(scene)
         hosting.opening(scene)
         scene.cue = True
 

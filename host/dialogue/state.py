@@ -36,6 +36,7 @@ class OpenQuestion:
     prompt: str
     about: object = None  # `Scene.ask` has checked it against the kind
     times: int = 0  # how often it has been put
+    key: str = ""  # of its line; `<key>_why`, if there is one, gives the reason for asking
 
 
 @dataclass(frozen=True)
@@ -91,3 +92,5 @@ class State:
     blips: tuple[float, ...] = ()
     last_said: tuple[str, ...] = ()
     times_said: Mapping[str, int] = field(default_factory=dict)
+    last_heard: str = ""  # the latest words meant for the host
+    misheard: bool = False  # it could not act on them

@@ -8,7 +8,20 @@ def practising(scene: Scene) -> bool:
     return scene.flow.lesson is not None and scene.hosting.lesson(scene)[scene.flow.lesson] == "practice"
 
 
+def mention(scene: Scene) -> None:
+    """Once for each game, to a table that has not had its lesson."""
+    if scene.hosting.lesson(scene) and _mark(scene) not in scene.state.memory.explained:
+        scene.remember(explained=(*scene.state.memory.explained, _mark(scene)))
+        if scene.state.settings.explanations != "brief":
+            scene.say("lesson.mention")
+
+
+def _mark(scene: Scene) -> str:
+    return f"lesson.{scene.hosting.name}"
+
+
 def begin(scene: Scene) -> None:
+    scene.remember(explained=tuple(dict.fromkeys((*scene.state.memory.explained, _mark(scene)))))
     _teach(scene, 0)
 
 

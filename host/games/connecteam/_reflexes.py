@@ -1,17 +1,20 @@
 """Around the count: what stops it, what starts it by itself, and what the ears should expect."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from grammars.intents import Intent
 from grammars.lines import entry
 from grammars.words import normalise
 from host.dialogue import dispatch, moments, teaching
 from host.dialogue.hosting import Reflexes, Scene
-from host.games.connecteam import answers, lesson, piles, standing
+from host.games.connecteam import _dealt, answers, lesson, piles, standing
 from host.games.connecteam.flow import flow_of, game_of, set_flow
 from host.messages import Listen, Ruling, TimerFired
 
 _READING_A_PILE = ("pile", "mend")
-_BEFORE_A_COUNT = ("pile", "ready", "count_again", "practice")
+_THINKING = ("ready", "dealt", "first_dealt")
+_BEFORE_A_COUNT = ("pile", *_THINKING, "count_again", "practice")
 
 
 class ConnecTeamReflexes(Reflexes):
@@ -33,16 +36,14 @@ class ConnecTeamReflexes(Reflexes):
         (lesson.practised if teaching.practising(scene) else answers.answered)(scene, ruling)
 
     def listen(self, scene: Scene, usual: Listen) -> Listen:
-        game = game_of(scene)
+        game, pile = game_of(scene), _dealt.in_view(scene)
         if usual.moment == "practice":
-            return replace(usual, question=lesson.practice_question(), seats=game.pair)
-        if game.offer:
-            in_view = (*game.offer, *(cards[0] for cards in game.drafted))
-        else:
-            in_view = game.pile.cards if game.pile else ()
-        speakers = {"ready": answers.speakers(scene), "pile": game.pair[:1], "draft": (game.drafter,)}
-        seats = speakers.get(usual.moment, ())
-        question = answers.question(scene) if game.pile or self.turn_due(scene) else None
+            return replace(usual, question=lesson.practice_question(), seats=game.pair[:1])
+        drafting = (*game.offer, *(cards[0] for cards in game.drafted)) if game.offer else ()
+        in_view = pile.cards if pile else drafting
+        speakers = {"pile": game.pair[:1], "draft": (game.drafter,)}
+        seats = answers.speakers(scene) if usual.moment in _THINKING else speakers.get(usual.moment, ())
+        question = answers.question(scene) if pile or self.turn_due(scene) else None
         return replace(usual, hints=(*usual.hints, *in_view), question=question, seats=seats)
 
     def upcoming(self, scene: Scene) -> list[str]:
@@ -56,6 +57,14 @@ class ConnecTeamReflexes(Reflexes):
         stopped = was_busy and not (flow_of(scene).counting or scene.flow.on_break)
         if stopped and moments.moment(scene) in ("ready", "practice"):
             scene.say("connecteam.say_ready")
+        if moments.moment(scene) == "next_pile" and _dealt.comes_by_itself(scene) and not scene.flow.on_break:
+            scene.cue = True
+
+    def too_late(self, scene: Scene, intents: Sequence[Intent]) -> bool:
+        if moments.moment(scene) != "dealt" or not any(intent.name in ("wrong", "overrule") for intent in intents):
+            return False
+        quiet_since = scene.now if scene.state.quiet_since is None else scene.state.quiet_since
+        return not scene.state.just_ruled or scene.began - quiet_since > moments.OVERRULE_WINDOW
 
     def unsure(self, scene: Scene, woke: bool) -> bool:
         if moments.moment(scene) not in _READING_A_PILE:
@@ -68,7 +77,7 @@ class ConnecTeamReflexes(Reflexes):
 
     def not_understood(self, scene: Scene, text: str) -> bool:
         words, moment = normalise(text).split(), moments.moment(scene)
-        partnered = moment == "ready" and game_of(scene).dealing == "partner"
+        partnered = moment == "practice" or (moment in _THINKING and game_of(scene).dealing == "partner")
         if len(words) == 1 and (flow_of(scene).counting or partnered):
             dispatch.answered(scene, Ruling("unsure", tuple(words), doubt="lone"))
             return True
@@ -84,14 +93,14 @@ class ConnecTeamReflexes(Reflexes):
         set_flow(scene, held=True)
 
     def after_undo(self, scene: Scene) -> None:
-        set_flow(scene, counted=False, mishearings=0)
+        set_flow(scene, counted=False, mishearings=0, shown=None, grounds=None)
 
     def next_timer(self, scene: Scene) -> tuple[float, str] | None:
         """The timed count."""
         state, flow = scene.state, flow_of(scene)
         if state.quiet_since is None or not state.settings.thinking_seconds:
             return None
-        if flow.counting or flow.held or state.flow.on_break or moments.moment(scene) != "ready":
+        if flow.counting or flow.held or state.flow.on_break or moments.moment(scene) not in _THINKING:
             return None
         return state.quiet_since + state.settings.thinking_seconds, "count"
 

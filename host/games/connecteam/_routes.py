@@ -4,7 +4,7 @@ from engine.table import require
 from grammars.intents import Intent
 from host.dialogue import manners
 from host.dialogue.hosting import Routes, Scene
-from host.games.connecteam import answers, campaign, no_box, piles, standing, verdicts
+from host.games.connecteam import _aids, _dealt, answers, campaign, no_box, piles, standing, verdicts
 from host.games.connecteam.flow import game_of
 
 
@@ -19,6 +19,10 @@ def _next(scene: Scene, intent: Intent) -> None:
         scene.cue = True
 
 
+def _cards(scene: Scene, intent: Intent) -> None:
+    (no_box.choose_next if game_of(scene).dealt else piles.read_pile)(scene, intent)
+
+
 def _finished(scene: Scene, intent: Intent) -> None:
     if game_of(scene).piles is None:
         piles.ask_pile_count(scene)
@@ -30,7 +34,7 @@ def _pause(scene: Scene, intent: Intent) -> None:
     if scene.playing and "whole" in intent.slots:
         manners.take_break(scene, intent)
     else:
-        (manners.hold if game_of(scene).pile else manners.cancel)(scene, intent)
+        (manners.hold if _dealt.in_view(scene) else manners.cancel)(scene, intent)
 
 
 IN_PLAY: Routes = {
@@ -43,7 +47,10 @@ IN_PLAY: Routes = {
     **dict.fromkeys(("piles", "number"), piles.set_pile_count),
     "one_more_pile": piles.one_more_pile,
     "no_more_piles": piles.no_more_piles,
-    "cards": piles.read_pile,
+    "cards": _cards,
+    "choose_pile": no_box.choose_next,
+    "hint": _aids.hint,
+    "spell": _aids.spell,
     "replace_card": piles.replace_card,
     "add_card": piles.add_card,
     "remove_card": piles.remove_card,

@@ -6,6 +6,7 @@ from engine.connecteam import moves
 from engine.connecteam.game import Game
 from engine.connecteam.variants import MISSION_NAMES, MISSIONS, MOST_PLAYERS, VARIANTS
 from engine.table import IllegalMove, require
+from grammars.deck._themes import theme_cards, themes
 from grammars.intents import Intent, Slots, without
 from grammars.lines import entry
 from host.dialogue import planning, starting
@@ -14,6 +15,8 @@ from host.dialogue.state import GamePlan, QuestionKind
 from host.games.connecteam import campaign, no_box
 from host.games.connecteam.flow import game_of
 from host.storage.saved import Table
+
+_HOST_DEALS = ("dealt", "partner")
 
 
 class ConnecTeamSetup(Setup[Game]):
@@ -25,11 +28,14 @@ class ConnecTeamSetup(Setup[Game]):
         if "n" in intent.slots:
             details["mission"] = intent.slots["n"]
         if intent.name == "other_theme":
-            details["theme"] = _suggested_theme(scene)
+            details["theme"] = _suggested_theme(scene, details.get("dealing", _last_dealing(scene)))
+        goes_further = plan.game in ("challenge", "mission") or (plan.game is None and "theme" in details)
+        if goes_further and _last_dealing(scene) == "dealt":  # a table with no box has none for these either
+            details.setdefault("dealing", "dealt")
         return replace(plan, details=details)
 
     def adjust(self, scene: Scene, details: Slots) -> bool:
-        if details.keys() != {"theme"} or not (game_of(scene).theme and scene.fresh):
+        if details.keys() != {"theme"} or not (game_of(scene).theme and scene.fresh) or game_of(scene).dealt:
             return False
         scene.update(replace(game_of(scene), theme=details["theme"]))
         scene.say("connecteam.theme_is", theme=details["theme"])
@@ -51,7 +57,7 @@ class ConnecTeamSetup(Setup[Game]):
             game = "challenge"
         if not _has_box(plan) and game is None:
             game = "connecteam"
-        require(game in self.variants or _has_box(plan), "needs_pieces")
+        require(game in self.variants or plan.details.get("dealing") not in ("draft", "partner"), "needs_pieces")
         require(game == "challenge" or not theme, "no_theme")
         return replace(plan, game=game)
 
@@ -85,13 +91,23 @@ class ConnecTeamSetup(Setup[Game]):
         drawn = moves.new_game(variant, players, scene.chance("objectives", planning.number_of(scene, plan)))
         if not drawn.rules.theme_bands:
             return drawn
-        return replace(drawn, theme=plan.details.get("theme") or _suggested_theme(scene))
+        dealing = plan.details.get("dealing", "box")
+        return replace(drawn, theme=plan.details.get("theme") or _suggested_theme(scene, dealing))
+
+    def ask_missing(self, scene: Scene, plan: GamePlan) -> bool:
+        theme = plan.details.get("theme")
+        if not theme or plan.details.get("dealing") not in _HOST_DEALS or theme_cards(theme):
+            return False
+        other = _suggested_theme(scene, "dealt")
+        scene.ask(_OTHER_THEME, "no_box.other_theme", about=other, theme=theme, other=other)
+        return True
 
     def prepared(self, scene: Scene, plan: GamePlan, game: Game) -> Game:
         if plan.amends and isinstance(scene.game, Game):
             game = _carried_over(scene.game, game)
         dealing, hard = plan.details.get("dealing", "box"), plan.details.get("stars", 1) >= 3
-        return no_box.prepared(scene, game, planning.number_of(scene, plan), dealing, hard)
+        number, family = planning.number_of(scene, plan), plan.details.get("family", False)
+        return no_box.prepared(scene, game, number, dealing, hard, family)
 
     def host_plays(self, game: Game) -> bool:
         return game.dealing == "partner"
@@ -105,12 +121,18 @@ def _has_box(plan: GamePlan) -> bool:
     return plan.details.get("dealing", "box") == "box"
 
 
-def _suggested_theme(scene: Scene) -> str:
-    themes = [*entry("themes.family"), *(entry("themes.adult") if scene.state.settings.adult_themes else ())]
+def _last_dealing(scene: Scene) -> str:
+    return scene.game.dealing if isinstance(scene.game, Game) else "box"
+
+
+def _suggested_theme(scene: Scene, dealing: str) -> str:
+    choices = [*entry("themes.family"), *(entry("themes.adult") if scene.state.settings.adult_themes else ())]
+    if dealing in _HOST_DEALS or scene.state.memory.table.family:
+        choices = list(themes())
     last = scene.game.theme if isinstance(scene.game, Game) else ""
-    if last in themes:
-        return str(themes[(themes.index(last) + 1) % len(themes)])
-    return str(scene.chance("theme", planning.number_of(scene, GamePlan())).choice(themes))
+    if last in choices:
+        return str(choices[(choices.index(last) + 1) % len(choices)])
+    return str(scene.chance("theme", planning.number_of(scene, GamePlan())).choice(choices))
 
 
 def _carried_over(before: Game, game: Game) -> Game:
@@ -126,6 +148,22 @@ def _partner_accepted(scene: Scene, _: Intent, __: None) -> None:
     starting.amend(scene, {"dealing": "partner"})
 
 
+def _theme_accepted(scene: Scene, _: Intent, theme: str) -> None:
+    starting.amend(scene, {"theme": theme})
+
+
+def _theme_declined(scene: Scene, _: Intent, __: str) -> None:
+    scene.say("no_box.themes", themes=themes())
+    if scene.playing:
+        starting.drop_plan(scene, None)
+
+
+_OTHER_THEME = QuestionKind(
+    "yes_no",
+    {**dict.fromkeys(("yes", "okay", "ready"), _theme_accepted), "no": _theme_declined},
+    passed=lambda scene, _: starting.drop_plan(scene, None),
+    planning=True,
+)
 _PARTNER = QuestionKind(
     "yes_no", {"yes": _partner_accepted, "okay": _partner_accepted, "no": starting.declined}, passed=starting.drop_plan
 )

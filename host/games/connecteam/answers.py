@@ -9,11 +9,11 @@ from engine.table import require
 from grammars.intents import Intent
 from grammars.lines import entry
 from grammars.words import fault, normalise, same_word
-from host.dialogue import manners
+from host.dialogue import manners, teaching
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import player
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import no_box, piles, standing, verdicts
+from host.games.connecteam import _dealt, no_box, piles, standing, verdicts
 from host.games.connecteam.flow import flow_of, game_of, set_flow
 from host.games.connecteam.verdicts import PendingVerdict
 from host.messages import Count, Foul, RefereeQuestion, Ruling
@@ -26,14 +26,14 @@ def speakers(scene: Scene) -> tuple[int, ...]:
 
 
 def question(scene: Scene) -> RefereeQuestion:
-    game = game_of(scene)
-    return RefereeQuestion(
-        game.pile.cards if game.pile else (), len(speakers(scene)), game.rules.theme_bands is not None
-    )
+    game, pile = game_of(scene), _dealt.in_view(scene)
+    return RefereeQuestion(pile.cards if pile else (), len(speakers(scene)), game.rules.theme_bands is not None)
 
 
 def count(scene: Scene) -> None:
-    if scene.state.settings.one_at_a_time and len(seats := speakers(scene)) > 1:
+    if not teaching.practising(scene):
+        _dealt.take(scene)
+    if scene.state.settings.one_at_a_time and len(seats := speakers(scene)) > 1 and not teaching.practising(scene):
         scene.say("connecteam.in_turn", players=[player(scene, seat) for seat in seats])
     scene.outputs.append(Count(tuple(entry("count.up"))))
     set_flow(scene, counting=True)
@@ -45,11 +45,13 @@ def ready(scene: Scene, intent: Intent, _: None = None) -> None:
     require(not game.over, "game_over")
     if game.piles is None:
         piles.ask_pile_count(scene)
+    elif _dealt.on_show(scene):
+        count(scene)
     elif game.dealt and not game.pile:
         no_box.deal_next(scene)
     else:
         if scene.cue and game.pile and game.pile.cards:  # read out in the same breath
-            scene.say("connecteam.pile", size=game.pile.size, cards=game.pile.cards)
+            standing.say_cards(scene, game.pile)
         scene.update(moves.choose_pile(game, game.pile or Pile()))
         count(scene)
 
@@ -68,6 +70,7 @@ def no(scene: Scene, intent: Intent) -> None:
 
 
 def answered(scene: Scene, ruling: Ruling) -> None:
+    _dealt.take(scene)
     game = game_of(scene)
     require(not game.over, "game_over")
     if game.piles is None:
@@ -86,6 +89,7 @@ def answered(scene: Scene, ruling: Ruling) -> None:
     else:
         foul = ruling.foul if ruling.verdict == "foul" else None
         pending = PendingVerdict(ruling.verdict, ruling.words, agreed_word(ruling.words), ruling.unanimous, foul)
+        pending = replace(pending, source="cry" if ruling.by_reaction else "heard")
         if len(ruling.words) == 3 and not game.helper:
             require(helpers(game), "nobody_can_help")
             scene.update(moves.offer_help(game_of(scene), helpers(game)[0]))
@@ -107,7 +111,7 @@ def _against_host(scene: Scene, ruling: Ruling) -> None:
     both = rule_on_words([ruling.words[0], own], replace(question(scene), players=2))
     # The host's own word is legal, so the same word cannot be a foul.
     verdict: Verdict = "match" if both.verdict in ("match", "foul") else "miss"
-    verdicts.give(scene, PendingVerdict(verdict, (ruling.words[0], own), line=f"partner_{verdict}"))
+    verdicts.give(scene, PendingVerdict(verdict, (ruling.words[0], own), line=f"partner_{verdict}", source="heard"))
 
 
 def _ask_the_table(scene: Scene, ruling: Ruling) -> None:
@@ -127,7 +131,7 @@ def _table_says(scene: Scene, intent: Intent, ruling: Ruling) -> None:
         verdicts.give(scene, PendingVerdict("miss"))
         return
     pending = PendingVerdict("match", unanimous=intent.slots.get("all", agreed == 3))
-    if ruling.foul:
+    if ruling.foul and not scene.family:
         scene.ask(_WHICH_WORD, "verdict.which_word", about=pending)
     else:
         verdicts.give(scene, pending)
@@ -149,12 +153,14 @@ def _no_recount(scene: Scene, _: Intent, __: None) -> None:
 
 
 def pass_turn(scene: Scene, intent: Intent) -> None:
+    _dealt.take(scene)
     require(game_of(scene).pile or not game_of(scene).dealt, "no_dealt_pile")
     _score(scene, intent, PendingVerdict("miss", line="passed"))
 
 
 def scored(scene: Scene, intent: Intent) -> None:
     """The table counted by itself. A size or a helper given in the same breath belongs to this turn."""
+    _dealt.take(scene)
     game = game_of(scene)
     if game.dealt and not game.pile and not game.over:
         no_box.deal_next(scene)
@@ -188,13 +194,13 @@ def told_outcome(scene: Scene, intent: Intent) -> None:
     game, verdict = game_of(scene), verdicts.verdict_in(intent)
     mends = bool(game.turns) and game.turns[-1].verdict != verdict
     if intent.name == "overrule":
-        new_turn = game.pile is not None and (flow_of(scene).counted or not mends)
+        new_turn = game.pile is not None and (flow_of(scene).counted or not (mends or "close" in intent.slots))
     else:
-        new_turn = game.pile is not None or (scene.sitting.score_only and not game.over)
-    if new_turn or (not game.turns and standing.stage(scene) == "pile"):
+        new_turn = bool(game.pile) or _dealt.has_turned_to(scene) or (scene.sitting.score_only and not game.over)
+    if new_turn or (not game.turns and standing.stage(scene) in ("pile", "first_dealt")):
         scored(scene, intent)
     else:
-        verdicts.overrule(scene, verdict, f"overruled_{verdict}")
+        verdicts.overrule(scene, verdict, "close_enough" if "close" in intent.slots else f"overruled_{verdict}")
 
 
 def size(scene: Scene, intent: Intent) -> None:

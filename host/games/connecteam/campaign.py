@@ -11,8 +11,9 @@ from host.storage.saved import Record, Table
 
 
 def campaign(records: Iterable[Record], table: Table) -> Mapping[int, str]:
-    """The team's best result in each Mission that it has won."""
-    earned = {(one.variant, one.result) for one in records if team_of(one.table) == team_of(table)}
+    """The team's best result in each Mission that it has won, family play aside."""
+    own = (one for one in records if team_of(one.table) == team_of(table) and not one.table.family)
+    earned = {(one.variant, one.result) for one in own}
     return {number: won for number, name in MISSION_NAMES.items() for won in RESULTS[1:] if (name, won) in earned}
 
 

@@ -1,10 +1,24 @@
 """How the hosting of Connec'Team stands. A restart forgets it."""
 
+import math
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
-from engine.connecteam.game import Game
+from engine.connecteam.game import Cards, Game
 from host.dialogue.hosting import Scene
+from host.messages import Foul
+
+Source = Literal["heard", "cry", "table"]
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What the latest verdict went by."""
+
+    turns: int
+    source: Source
+    line: str
+    foul: Foul | None
 
 
 @dataclass(frozen=True)
@@ -15,8 +29,13 @@ class ConnecTeamFlow:
     held: bool = False  # the timed count waits for "ready"
     mishearings: int = 0
     overrulings: int = 0
-    met_foreign_word: bool = False
     warned: bool = False  # that it can no longer be won
+    met_foreign_word: bool = False
+    shown: tuple[int, Cards] | None = None  # a dealt pile that came by itself, and the turns before it
+    shown_at: float = -math.inf  # or minus infinity, once the table has turned to it
+    hints: int = 0  # given on this pile
+    grounds: Grounds | None = None
+    credited: bool = False  # the finale has named everyone
 
 
 def game_of(scene: Scene) -> Game:

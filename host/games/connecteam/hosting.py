@@ -10,7 +10,7 @@ from engine.connecteam.variants import HAND_SIZES, MISSION_NAMES, VARIANTS
 from grammars.lines import line
 from host.dialogue.hosting import Hosting, Scene
 from host.dialogue.naming import player
-from host.games.connecteam import _routes, campaign, lesson, standing
+from host.games.connecteam import _aids, _routes, campaign, lesson, no_box, standing
 from host.games.connecteam._reflexes import ConnecTeamReflexes
 from host.games.connecteam._setup import ConnecTeamSetup
 from host.games.connecteam.flow import game_of, set_flow
@@ -30,6 +30,8 @@ class ConnecTeam(ConnecTeamSetup, ConnecTeamReflexes, Hosting[Game]):
     say_score = staticmethod(standing.say_score)
     outcome = staticmethod(standing.outcome)
     announce = staticmethod(standing.announce)
+    explain = staticmethod(_aids.explain)
+    say_heard = staticmethod(_aids.say_heard)
     undo = staticmethod(moves.undo)
     set_present = staticmethod(moves.set_present)
     give_turn = staticmethod(moves.give_turn)
@@ -81,6 +83,11 @@ class ConnecTeam(ConnecTeamSetup, ConnecTeamReflexes, Hosting[Game]):
             scene.say("connecteam.turn", players=player(scene, *game.pair))
         else:
             scene.cue = True
+
+    def family_changed(self, scene: Scene) -> None:
+        if scene.family:
+            scene.say("connecteam.family")
+        no_box.deal_afresh(scene)
 
     def spokesperson(self, game: Game) -> int:
         return game.pair[0]

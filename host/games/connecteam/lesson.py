@@ -1,13 +1,13 @@
-"""The steps of the Connec'Team lesson, and its practice pile."""
+"""The steps of the Connec'Team lesson, and its practice pile, played against the host."""
 
 from collections.abc import Mapping
 
 from engine.connecteam.variants import has_help_cards
 from grammars.lines import entry
+from grammars.words import same_word
 from host.dialogue import teaching
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import player
-from host.games.connecteam import standing
 from host.games.connecteam.flow import game_of, set_flow
 from host.messages import RefereeQuestion, Ruling
 
@@ -15,9 +15,10 @@ from host.messages import RefereeQuestion, Ruling
 def steps(scene: Scene) -> list[str]:
     game = game_of(scene)
     skipped = {
-        "practice": game.dealing == "partner" or not scene.fresh,
+        "practice": not scene.fresh,
+        "count": game.dealing == "partner",
         "help_cards": not has_help_cards(game.rules, game.players),
-        "piles": game.dealing != "box",
+        **dict.fromkeys(("lay_first", "lay_second", "lay_rest"), game.dealing != "box"),
     }
     return [step for step in entry("lesson.steps.connecteam") if not skipped.get(step)]
 
@@ -25,11 +26,13 @@ def steps(scene: Scene) -> list[str]:
 def fields(scene: Scene) -> Mapping[str, object]:
     game = game_of(scene)
     cards = entry("lesson.practice_cards")
-    return {"cards": cards, "pair": player(scene, *game.pair), "hands": standing.hands(game.players)}
+    first, second = (player(scene, seat) for seat in game.pair)
+    you = entry("lesson.you") if game.dealing == "partner" else first
+    return {"cards": cards, "you": you, "first": first, "second": second}
 
 
 def practice_question() -> RefereeQuestion:
-    return RefereeQuestion(tuple(entry("lesson.practice_cards")))
+    return RefereeQuestion(tuple(entry("lesson.practice_cards")), players=1)
 
 
 def practised(scene: Scene, ruling: Ruling) -> None:
@@ -37,7 +40,11 @@ def practised(scene: Scene, ruling: Ruling) -> None:
     if ruling.doubt == "silence":
         scene.say("lesson.practice_silence")
         return
-    if ruling.verdict != "unsure":
-        scene.play("match" if ruling.verdict == "match" else "miss")
-    scene.say(f"lesson.practice_{ruling.verdict}")
+    own = entry("lesson.practice_word")
+    if not ruling.words:
+        scene.say("lesson.practice_unsure", own=own)
+    else:
+        matched = any(same_word(word, own) for word in ruling.words)
+        scene.play("match" if matched else "miss")
+        scene.say("lesson.practice_match" if matched else "lesson.practice_miss", word=ruling.words[0], own=own)
     teaching.go_on(scene)

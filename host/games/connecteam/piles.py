@@ -15,7 +15,7 @@ from grammars.words import closest_card, fault, same_word, zipf
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import find, player, seat_of
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import standing
+from host.games.connecteam import _dealt, standing
 from host.games.connecteam.flow import flow_of, game_of, set_flow
 
 MOST_MISHEARINGS = 2
@@ -87,7 +87,7 @@ def _are_the_players(cards: tuple[str, ...], players: int) -> bool:
 
 def choose(scene: Scene, pile: Pile) -> None:
     scene.update(moves.choose_pile(game_of(scene), pile))
-    set_flow(scene, counted=False, held=False)
+    set_flow(scene, counted=False, held=False, hints=0)
     scene.emit("pile", cards=list(pile.cards), size=pile.size)
     scene.cue = True
 
@@ -181,7 +181,12 @@ def withdrawn(scene: Scene, _: Intent, __: None) -> None:
 
 
 def say_pile(scene: Scene, _: Intent) -> None:
-    require(game_of(scene).pile, "no_dealt_pile" if game_of(scene).dealt else "no_pile")
+    game = game_of(scene)
+    if game.offer and not game.over:
+        scene.say("no_box.hand", player=player(scene, game.drafter), cards=game.offer)
+        return
+    _dealt.show(scene)
+    require(_dealt.in_view(scene), "no_dealt_pile" if game.dealt else "no_pile")
     standing.read_back(scene)
 
 

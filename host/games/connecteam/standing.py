@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from engine.connecteam.game import Game
+from engine.connecteam.game import Game, Pile
 from engine.connecteam.tally import Needs, can_be_won, needs, result, tally
 from engine.connecteam.variants import (
     DRAW_PILE,
@@ -18,11 +18,10 @@ from engine.table import require
 from grammars.intents import Intent
 from grammars.lines import line
 from host.dialogue.hosting import Scene
-from host.dialogue.naming import player
+from host.dialogue.naming import briefly, player
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import campaign
+from host.games.connecteam import _dealt, _finale, _remarks, campaign
 from host.games.connecteam.flow import flow_of, game_of, set_flow
-from host.storage import records
 
 
 def stage(scene: Scene) -> str:
@@ -34,6 +33,8 @@ def stage(scene: Scene) -> str:
         return "draft" if game.dealing == "draft" else "phase_one"
     if game.pile:
         return "ready"
+    if _dealt.on_show(scene):
+        return "dealt" if game.turns else "first_dealt"
     return "next_pile" if game.dealt else "score_only" if scene.sitting.score_only else "pile"
 
 
@@ -53,11 +54,15 @@ def opening(scene: Scene) -> None:
         scene.say("connecteam.theme", theme=game.theme)
     if game.variant != "connecteam":
         scene.say(f"variant.{game.variant}")
+    if scene.family and game.variant in MISSION_NAMES.values():
+        scene.say("family.no_campaign")
     if game.dealing == "box":
         helps = line("connecteam.help_cards_too") if has_help_cards(game.rules, game.players) else ""
         scene.say("connecteam.deal", hands=hands(game.players), help_cards=helps)
     else:
         scene.say(f"no_box.{game.dealing}")
+    if scene.family:
+        scene.say("connecteam.family")
     set_flow(scene, briefed=False)
 
 
@@ -66,6 +71,13 @@ def cue(scene: Scene) -> None:
     if not flow_of(scene).briefed:
         scene.say("connecteam.objectives", objectives=objective_names(tally(game).open))
         set_flow(scene, briefed=True)
+    set_flow(scene, credited=False)
+    if _dealt.on_show(scene):
+        scene.say("connecteam.again" if game.players == 2 else "connecteam.back_to", pair=player(scene, *game.pair))
+        read_back(scene)
+        return
+    if not scene.flow.on_break:
+        _dealt.show(scene)
     match stage(scene):
         case "phase_one":
             _piles_wanted(scene)
@@ -77,21 +89,34 @@ def cue(scene: Scene) -> None:
             scene.say("no_box.offer", player=player(scene, game.drafter), cards=game.offer, first=game.offer[0])
         case "pile" | "next_pile" | "score_only":
             _call_pair(scene)
+        case "dealt" | "first_dealt":
+            _call_pair(scene)
+            read_back(scene)
         case "ready":
             read_back(scene)
 
 
 def read_back(scene: Scene) -> None:
-    game = game_of(scene)
-    assert game.pile
-    if game.pile.cards:
-        scene.say("connecteam.pile", size=game.pile.size, cards=game.pile.cards)
-    elif game.pile.size:
-        scene.say("connecteam.pile_size", size=game.pile.size)
+    game, pile = game_of(scene), _dealt.in_view(scene)
+    assert pile
+    say_cards(scene, pile)
     if scene.state.settings.thinking_seconds and not flow_of(scene).held:
         scene.say("connecteam.think_timed", seconds=scene.state.settings.thinking_seconds)
     else:
         scene.say("no_box.think" if game.dealing == "partner" else "connecteam.think")
+    if scene.family and pile.cards:
+        scene.say("hint.offer")
+
+
+def say_cards(scene: Scene, pile: Pile) -> None:
+    """With the size, where the host may have it wrong or it wins something."""
+    game, goal = game_of(scene), game_of(scene).rules.successes
+    in_doubt = not game.dealt and (pile.size != len(pile.cards) or any(" " in card for card in pile.cards))
+    wins = (pile.size or 0) >= 3 and ("three_cards" in tally(game).open or bool(goal and goal.counts(pile.size)))
+    if pile.cards:
+        scene.say("connecteam.pile" if in_doubt or wins else "connecteam.cards", size=pile.size, cards=pile.cards)
+    elif pile.size:
+        scene.say("connecteam.pile_size", size=pile.size)
 
 
 def _call_pair(scene: Scene) -> None:
@@ -102,11 +127,14 @@ def _call_pair(scene: Scene) -> None:
         scene.say("connecteam.three_left")
         if can_be_won(game) and (lacking := _lacking(needs(game), game)):
             scene.say("connecteam.needs", needs=lacking)
-    if game.dealing != "partner":
-        scene.say("connecteam.pair", pair=player(scene, *game.pair))
+    goes_without_saying = scene.state.just_ruled and game.players - len(game.away) == 2
+    if game.dealing != "partner" and not goes_without_saying:
+        is_routine = scene.state.just_ruled and not any(scene.sitting.table.names)
+        key = "pair" if not scene.state.just_ruled else "next_seats" if is_routine else "next_pair"
+        scene.say(f"connecteam.{key}", pair=briefly(scene, *game.pair) if is_routine else player(scene, *game.pair))
     if stage(scene) == "pile":
         scene.say("connecteam.read_a_pile")
-    elif game.dealt and not game.turns:
+    elif stage(scene) == "next_pile" and not game.turns:
         scene.say("no_box.first_pile")
 
 
@@ -211,11 +239,12 @@ def announce(scene: Scene) -> None:
         scene.say("result.lacking" if lacking else "result.failure", needs=lacking)
     elif graded:
         scene.say(f"result.{graded}")
-    earlier = records.best_score(one for one in scene.state.memory.records if one.number != scene.sitting.number)
-    if earlier and score > (earlier.score or 0) and not game.stopped:
+    best = _remarks.score_to_beat(scene)
+    if best is not None and score > best and not game.stopped and scene.state.settings.remarks:
         scene.say("records.new_best")
-    if graded in (None, "failure") or game.variant not in MISSION_NAMES.values():
-        scene.say("manners.again")
+    _finale.credit_everyone(scene)
+    if graded in (None, "failure") or game.variant not in MISSION_NAMES.values() or scene.family:
+        _finale.offer_next(scene)
         return
     won = campaign.campaign(scene.records, scene.sitting.table)
     if number := campaign.next_mission(won):

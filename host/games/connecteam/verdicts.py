@@ -19,11 +19,12 @@ from grammars.words.text import parts
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import player
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import piles, standing
-from host.games.connecteam.flow import flow_of, game_of, set_flow
+from host.games.connecteam import _remarks, piles, standing
+from host.games.connecteam.flow import Grounds, Source, flow_of, game_of, set_flow
 from host.messages import Foul
 
 OVERRULINGS_BEFORE_OFFER = 2
+_SECOND_THOUGHTS = ("overruled_match", "overruled_miss", "objection", "close_enough")
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,14 @@ class PendingVerdict:
     line: str = ""  # said in place of the usual words
     possible_helpers: tuple[int, ...] = ()  # three spoke, and nobody had offered
     stage: int = 0
+    source: Source = "table"
 
 
 def give(scene: Scene, pending: PendingVerdict) -> None:
+    if pending.verdict == "foul" and scene.family:
+        pending = replace(pending, verdict="match")
     scene.update(moves.play_turn(game_of(scene), pending.verdict, pending.words, bool(pending.unanimous)))
-    set_flow(scene, counting=False, counted=False, held=False, mishearings=0)
+    set_flow(scene, counting=False, counted=False, held=False, mishearings=0, shown=None)
     _conclude(scene, pending)
 
 
@@ -53,10 +57,11 @@ def overrule(scene: Scene, verdict: Verdict, wording: str) -> None:
         scene.say(f"verdict.already_{verdict}", score=tally(game).score)
         return
     scene.update(moves.mend_turn(game, verdict=verdict, fits_theme=False))
-    set_flow(scene, overrulings=flow_of(scene).overrulings + 1)
+    was_wrong = wording != "close_enough"
+    set_flow(scene, overrulings=flow_of(scene).overrulings + was_wrong)
     _conclude(scene, PendingVerdict(verdict, game.turns[-1].words, line=wording))
     due = flow_of(scene).overrulings == OVERRULINGS_BEFORE_OFFER and scene.state.settings.caution != "careful"
-    if due and not (scene.state.ask or game_of(scene).over or scene.sitting.score_only):
+    if due and was_wrong and not (scene.state.ask or game_of(scene).over or scene.sitting.score_only):
         scene.ask(_ASK_MORE, "verdict.ask_more")
 
 
@@ -67,6 +72,7 @@ def ask_point(scene: Scene) -> None:
 
 def object_to_word(scene: Scene, _: Intent) -> None:
     require(_last(scene).verdict == "match", "no_point_to_object")
+    require(not scene.family, "family_fouls_score")
     overrule(scene, "foul", "objection")
 
 
@@ -163,10 +169,11 @@ def _announce(scene: Scene, pending: PendingVerdict) -> None:
     scene.emit("verdict", verdict=pending.verdict, words=list(pending.words), score=standing_now.score)
     scene.play("match" if pending.verdict == "match" else "miss")
     scene.set(just_ruled=True)
+    set_flow(scene, grounds=Grounds(len(game.turns), pending.source, pending.line, pending.foul))
     if pending.line:
         scene.say(f"verdict.{pending.line}", words=pending.words)
-    elif pending.foul:
-        scene.say(f"foul.{pending.foul.reason}", word=pending.foul.word, card=pending.foul.card)
+    elif foul := pending.foul:
+        scene.say(f"{'family_foul' if scene.family else 'foul'}.{foul.reason}", word=foul.word, card=foul.card)
     elif pending.verdict == "match":
         scene.say("verdict.match_named" if pending.word else "verdict.match", word=pending.word)
     else:
@@ -176,13 +183,15 @@ def _announce(scene: Scene, pending: PendingVerdict) -> None:
         scene.say("verdict.unchecked", word=pending.word)
     if standing_now.taken:
         scene.say("verdict.objective", objective=line(f"objective.{standing_now.taken}"))
-    if pending.verdict == "match" or pending.line.startswith(("overruled", "objection")):
-        scene.say("verdict.total", score=standing_now.score)
+    mended = pending.line in _SECOND_THOUGHTS
+    remarked = not (mended or pending.foul or game.over) and _remarks.on_turn(scene)
+    if mended or (pending.verdict == "match" and not (remarked or game.over)):  # a remark takes the score's place
+        scene.say("verdict.mended_total" if mended else "verdict.total", score=standing_now.score)
     if pending.verdict != "match" and len(game.turns) == 1 and "first" in game.objectives:
         scene.say("verdict.first_lost")
     if game.dealing == "box":
         scene.say("verdict.cards_match" if pending.verdict == "match" else "verdict.cards_miss")
-    elif pending.verdict != "match" and game.dealing != "partner":
+    elif pending.verdict != "match" and game.dealing != "partner" and not (remarked or game.over):
         scene.say("no_box.can_suggest")
     standing.say_progress(scene, replace(game, turns=game.turns[:-1]))
 
@@ -265,7 +274,7 @@ def _theme_given(scene: Scene, intent: Intent, pending: PendingVerdict) -> None:
 
 def _point_given(scene: Scene, intent: Intent, _: None) -> None:
     verdict = verdict_in(intent)
-    overrule(scene, verdict, f"overruled_{verdict}")
+    overrule(scene, verdict, "close_enough" if "close" in intent.slots else f"overruled_{verdict}")
 
 
 def _ask_more_given(scene: Scene, intent: Intent, _: None) -> None:

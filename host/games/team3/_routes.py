@@ -4,7 +4,7 @@ from engine.table import require
 from grammars.intents import Intent
 from host.dialogue import manners
 from host.dialogue.hosting import Routes, Scene
-from host.games.team3 import clock, rounds, standing
+from host.games.team3 import _easing, clock, rounds, standing
 from host.games.team3.flow import game_of
 
 
@@ -33,6 +33,10 @@ IN_PLAY: Routes = {
     **dict.fromkeys(("foul", "give_up"), rounds.drop_out),
     **dict.fromkeys(("no_score", "pass"), rounds.no_score),
     "restart_round": rounds.restart,
+    "add_time": _easing.add_time,
+    "pace": _easing.set_pace,
+    "give_role": _easing.give_role,
+    "join": _easing.join,
     "had_it": rounds.had_it,
     "no_foul": rounds.lift_foul,
     **dict.fromkeys(("fell", "wrong"), rounds.fell),

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from engine.table import require
 from engine.team3 import moves
+from engine.team3._blueprints import shuffled_cards
 from engine.team3.game import Game
 from engine.team3.variants import MOST_TEAMS, VARIANTS
 from grammars.intents import Intent, Slots
-from host.dialogue import starting
+from host.dialogue import planning, starting
 from host.dialogue.hosting import Scene, Setup
 from host.dialogue.naming import find
 from host.dialogue.state import GamePlan, QuestionKind
@@ -22,10 +23,18 @@ class Team3Setup(Setup[Game]):
         details: Slots = {"stars": game.stars, "separate": game.separate_blueprints}
         if game.rules.race:
             details["teams"] = len(game.teams)
+        if game.cards:
+            details["dealing"] = "dealt"
         return GamePlan(game.variant, details=details)
+
+    def gathered(self, scene: Scene, plan: GamePlan, intent: Intent) -> GamePlan:
+        chooses_it = intent.name == "bricks" and not (plan.game or (scene.playing and isinstance(scene.game, Game)))
+        return replace(plan, game="team3", wanted=True) if chooses_it else plan
 
     def expanded(self, scene: Scene, intents: list[Intent]) -> list[Intent]:
         """Teams that are named for a new game also say who plays, and that it is a race."""
+        if scene.playing and isinstance(scene.game, Game):  # "practice" is then a round, not a game with the host
+            intents = [Intent("pace", {"pace": one.slots["pace"]}) if "pace" in one.slots else one for one in intents]
         lineup = next((one.slots["lineup"] for one in intents if one.name == "lineup"), ())
         names = tuple(who for who in lineup if isinstance(who, str) and who != "/")
         seated = scene.playing and all(find(name, scene.sitting.table.names) for name in names)
@@ -50,6 +59,10 @@ class Team3Setup(Setup[Game]):
         if rules.race and teams is None and boxes == 2 and stars == 1:  # so that everybody builds
             teams = min(MOST_TEAMS, players // len(rules.roles))
         game = moves.new_game(variant, players, stars, teams)
+        if plan.details.get("dealing") == "dealt":
+            require(rules.has_stars, "needs_pieces")
+            chance = scene.chance("blueprints", planning.number_of(scene, plan))
+            game = replace(game, cards=shuffled_cards(stars, chance, scene.state.memory.blueprints))
         require(boxes != 1 or not game.needs_both_boxes, "needs_both_boxes")
         return replace(game, separate_blueprints=plan.details.get("separate", False))
 

@@ -7,20 +7,27 @@ from engine.team3 import moves
 from grammars.intents import Intent
 from grammars.lines import duration, entry
 from host.dialogue.hosting import Scene
+from host.dialogue.house_rules import FAMILY_SECONDS
 from host.dialogue.state import State
 from host.games.team3.flow import Clock, Team3Flow, flow_of, game_of, set_flow
 from host.messages import Count, Say
 
 CALLS = (120, 60, 30)  # seconds left
 TICKS = range(1, 11)
-SAVES = range(15, 1000, 10)  # between the calls, so that waiting for the disk never delays one
+SAVES = range(15, 2000, 10)  # between the calls, so that waiting for the disk never delays one
 GRACE = 3.0  # how long the verdict waits for a finish that may have begun in time
 STALE = 2.0  # a call that is later than this would mislead
 
 
+def round_seconds(scene: Scene) -> int:
+    return scene.state.settings.round_seconds + FAMILY_SECONDS * scene.family
+
+
 def start(scene: Scene, *_: object) -> None:
     """Count in. The clock itself runs from `go`, when "build" has been said."""
-    scene.update(moves.start_round(game_of(scene), scene.state.settings.round_seconds))
+    if not game_of(scene).attempt:
+        set_flow(scene, spent=0.0, credited=False)
+    scene.update(moves.start_round(game_of(scene), round_seconds(scene)))
     scene.outputs.append(Count(tuple(entry("count.down"))))
     set_flow(scene, clock=Clock(), timed_out_at=None, sound_lost_at=None)
     scene.cue = False
@@ -28,13 +35,16 @@ def start(scene: Scene, *_: object) -> None:
 
 def go(scene: Scene) -> None:
     game = game_of(scene)
-    if flow_of(scene).clock == Clock() and game.attempt and not game.rules.race:
-        set_flow(scene, clock=Clock(scene.now + game.attempt.left, game.attempt.left))
+    if flow_of(scene).clock == Clock() and game.attempt:
+        deadline = scene.now + game.attempt.left if game.timed else None
+        set_flow(scene, clock=Clock(deadline, game.attempt.left, since=scene.now))
 
 
 def note_time(scene: Scene, at: float) -> None:
     """Write the clock into the game as it stood at a moment, such as when a speaker began."""
     clock, attempt = flow_of(scene).clock, game_of(scene).attempt
+    if clock and clock.since is not None and (spent := flow_of(scene).spent) is not None and at > clock.since:
+        set_flow(scene, spent=spent + at - clock.since, clock=replace(clock, since=at))
     if clock and clock.deadline is not None and attempt:
         scene.update(moves.set_clock(game_of(scene), round(min(clock.deadline - at, attempt.length), 2)))
 
@@ -81,14 +91,14 @@ def pause(scene: Scene, *_: object) -> None:
     stop(scene)
     game = game_of(scene)
     assert game.attempt
-    scene.say("team3.paused_race" if game.rules.race else "team3.paused", left=duration(game.attempt.left))
+    scene.say("team3.paused" if game.timed else "team3.paused_race", left=duration(game.attempt.left))
 
 
 def say_time(scene: Scene, _: Intent) -> None:
     game, clock = game_of(scene), flow_of(scene).clock
-    require(not game.rules.race, "no_clock")
+    require(game.timed, "no_clock")
     if game.attempt is None:
-        scene.say("team3.round_length", length=duration(scene.state.settings.round_seconds))
+        scene.say("team3.round_length", length=duration(round_seconds(scene) + game.easing.extra))
         return
     left = max(0.0, clock.deadline - scene.now) if clock and clock.deadline is not None else game.attempt.left
     scene.emit("time", left=round(left))

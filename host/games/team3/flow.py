@@ -11,9 +11,10 @@ from host.dialogue.hosting import Scene
 class Clock:
     """A round that is running."""
 
-    deadline: float | None = None  # None until "build" has been said, and in a race
+    deadline: float | None = None  # None until "build" has been said, and in a round with no clock
     mark: float = 0.0  # the seconds left when it last called, ticked or saved
     grace_until: float | None = None  # time is up, but a finish may be on its way
+    since: float | None = None  # when it began to run, or was last read
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Team3Flow:
     clock: Clock | None = None
     timed_out_at: float | None = None
     sound_lost_at: float | None = None  # the clock was paused for it
+    spent: float | None = None  # seconds of building in this round, with or without a deadline, if known
+    credited: bool = False  # the finale has named everyone
 
 
 def game_of(scene: Scene) -> Game:

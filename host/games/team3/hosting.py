@@ -8,7 +8,7 @@ from engine.team3 import moves
 from engine.team3.game import Game
 from grammars.lines import duration, entry, line
 from host.dialogue.hosting import Hosting, Scene
-from host.games.team3 import _routes, standing
+from host.games.team3 import _routes, clock, standing
 from host.games.team3._reflexes import Team3Reflexes
 from host.games.team3._setup import Team3Setup
 from host.games.team3.flow import game_of
@@ -26,6 +26,7 @@ class Team3(Team3Setup, Team3Reflexes, Hosting[Game]):
     say_score = staticmethod(standing.say_score)
     outcome = staticmethod(standing.outcome)
     announce = staticmethod(standing.announce)
+    explain = staticmethod(standing.explain)
     undo = staticmethod(moves.undo)
     set_present = staticmethod(moves.set_present)
     give_turn = staticmethod(moves.give_turn)
@@ -57,21 +58,28 @@ class Team3(Team3Setup, Team3Reflexes, Hosting[Game]):
             standing.call_roles(scene)
 
     def lesson(self, scene: Scene) -> list[str]:
-        return list(entry("lesson.steps.race" if game_of(scene).rules.race else "lesson.steps.team3"))
+        game = game_of(scene)
+        steps = entry("lesson.steps.race" if game.rules.race else "lesson.steps.team3")
+        return ["bricks" if step == "pieces" and game.cards else step for step in steps]
+
+    def family_changed(self, scene: Scene) -> None:
+        if not game_of(scene).rules.race:
+            scene.say("team3.family_time", length=duration(clock.round_seconds(scene)))
 
     def lesson_fields(self, scene: Scene) -> Mapping[str, object]:
         stars = line("team3.stars", stars=game_of(scene).stars)
-        return {"length": duration(scene.state.settings.round_seconds), "stars": stars}
+        return {"length": duration(clock.round_seconds(scene)), "stars": stars}
 
     def rule_fields(self, scene: Scene, number: int | None) -> Mapping[str, object]:
-        return {"target": standing.target(scene.game) if isinstance(scene.game, Game) else line("rules.target")}
+        target = standing.target(scene.game) if isinstance(scene.game, Game) else line("rules.target")
+        return {"target": target, "round_length": duration(clock.round_seconds(scene))}
 
     def record(self, sitting: Sitting) -> Record | None:
         game = sitting.game
         assert isinstance(game, Game)
         if not game.rounds:
             return None
-        times = [played.build_time for played in game.rounds if played.build_time and not game.rules.race]
+        times = [played.record_time for played in game.rounds if played.record_time and not game.rules.race]
         return Record(
             sitting.number,
             game.variant,

@@ -6,6 +6,7 @@ from engine.table import require
 from engine.team3 import moves
 from engine.team3.game import Ending, Game
 from grammars.intents import Intent
+from grammars.lines import duration
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import seat_of
 from host.dialogue.state import QuestionKind
@@ -69,6 +70,10 @@ def drop_out(scene: Scene, intent: Intent) -> None:
 def no_score(scene: Scene, intent: Intent, _: object = None) -> None:
     """A tie, or a blueprint that nobody wants. Called just after a point, a tie takes that point back."""
     game = game_of(scene)
+    if game.cards and not (game.attempt or game.over or intent.slots.get("tie")):
+        scene.update(moves.skip_card(game))
+        standing.call_roles(scene)
+        return
     require(game.rules.race, "no_skipping")
     if game.attempt is None and intent.slots.get("tie"):
         game = moves.take_back(game)
@@ -106,11 +111,12 @@ def _take_back(scene: Scene) -> None:
 
 
 def restart(scene: Scene, _: Intent) -> None:
+    require(game_of(scene).attempt, "no_round")
     scene.ask(_RESTART, "team3.restart")
 
 
 def _restarted(scene: Scene, _: Intent, __: None) -> None:
-    scene.update(moves.undo(game_of(scene)))
+    scene.update(moves.restart_round(game_of(scene)))
     scene.say("team3.restarted")
 
 
@@ -166,23 +172,27 @@ def _team_given(scene: Scene, intent: Intent, claim: Intent) -> None:
 
 
 def _ended(scene: Scene, game: Game) -> None:
-    before = records.fastest_build(scene.records)
+    before = records.fastest_build(records.comparable(scene.records, scene.sitting.table))
     scene.update(game)
     set_flow(scene, clock=None, timed_out_at=None)
     played = game.rounds[-1]
-    details = {"team": played.team} if game.rules.race else {"seconds": round(played.build_time or 0) or None}
-    scene.emit("round_over", success=played.team is not None, **details)
+    seconds = _build_seconds(scene)
+    details = {**({"team": played.team} if game.rules.race else {}), **({} if played.counts else {"practice": True})}
+    scene.emit("round_over", success=played.team is not None, seconds=round(seconds) if seconds else None, **details)
     if played.ending != "time":
         scene.play("match" if played.team else "miss")
     if game.rules.race:
         scene.say(f"ending.race_{played.ending}", team=team(scene, played.team) if played.team else "")
     else:
         scene.say(f"ending.{played.ending}")
-        if before and played.build_time and played.build_time < (before.fastest_build or 0):
-            scene.say("records.new_fastest")
+    if seconds and scene.state.settings.remarks:
+        is_record = before and played.record_time and round(seconds) < round(before.fastest_build or 0)
+        scene.say("team3.record_time" if is_record else "team3.build_time", time=duration(seconds))
     if game.over:
         return
-    if game.rules.race:
+    if not played.counts:
+        scene.say("team3.was_practice")
+    elif game.rules.race:
         standing.say_score(scene)
     elif played.team:
         scene.say("team3.successes", wins=game.scores[0], wins_at=game.wins_at)
@@ -191,6 +201,14 @@ def _ended(scene: Scene, game: Game) -> None:
     standing.call_roles(scene)
     scene.say("team3.prepare_again")
     scene.cue = False
+
+
+def _build_seconds(scene: Scene) -> float | None:
+    game = game_of(scene)
+    played = game.rounds[-1]
+    if played.ending != "built":
+        return None
+    return played.build_time if played.attempt.easing.pace == "timed" and not game.rules.race else flow_of(scene).spent
 
 
 def _not_building_on(scene: Scene, _: Intent, __: None) -> None:

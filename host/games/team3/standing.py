@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 
 from engine.table import require, seats
+from engine.team3._blueprints import LEVELS, LONG, SHORT
 from engine.team3.game import Game
 from grammars.intents import Intent
 from grammars.lines import duration, line
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import briefly, player
 from host.dialogue.state import QuestionKind
-from host.games.team3 import clock
+from host.games.team3 import _finale, clock
 from host.games.team3.flow import flow_of, game_of
 from host.games.team3.teams import team
 
@@ -31,7 +32,11 @@ def target(game: Game) -> str:
 
 def opening(scene: Scene) -> None:
     game = game_of(scene)
-    if game.variant != "team3":
+    if game.cards:
+        kit = LEVELS[game.stars].kit
+        scene.say("team3.bricks_race" if game.rules.race else "team3.bricks", short=kit[SHORT], long=kit[LONG])
+        scene.say("team3.printed")
+    elif game.variant != "team3":
         scene.say(f"variant.{game.variant}")
     if game.rules.race:
         say_teams(scene)
@@ -40,6 +45,8 @@ def opening(scene: Scene) -> None:
         scene.say("team3.both_boxes")
     stars = line("team3.stars", stars=game.stars) if game.rules.has_stars else ""
     scene.say("team3.opening", stars=stars, target=target(game))
+    if scene.family and game.timed:
+        scene.say("team3.family_time", length=duration(clock.round_seconds(scene)))
     call_roles(scene)
     key = "words_race" if game.rules.race else "words_sides" if game.rules.structures else "words"
     scene.say(f"team3.{key}", team=team(scene, 1))
@@ -52,11 +59,23 @@ def say_teams(scene: Scene) -> None:
 
 def call_roles(scene: Scene) -> None:
     game = game_of(scene)
+    cards = {"cards": list(_cards(game))} if game.cards else {}
     if game.rules.race:
-        scene.emit("round", teams=[dict(game.roles(number)) for number in seats(len(game.teams))])
+        scene.emit("round", teams=[dict(game.roles(number)) for number in seats(len(game.teams))], **cards)
     else:
-        scene.emit("round", **game.roles())
+        scene.emit("round", **game.roles(), **cards)
     _say_roles(scene)
+
+
+def _cards(game: Game) -> tuple[int, ...]:
+    return game.cards_called[-game.cards_a_round :]
+
+
+def _call_cards(scene: Scene) -> None:
+    cards = _cards(game_of(scene))
+    scene.remember(blueprints=(*(card for card in scene.state.memory.blueprints if card not in cards), *cards))
+    for number, card in enumerate(cards, 1):
+        scene.say("team3.card" if len(cards) == 1 else "team3.team_card", card=card, team=team(scene, number))
 
 
 def _say_roles(scene: Scene, *, in_full: bool = False) -> None:
@@ -68,6 +87,7 @@ def _say_roles(scene: Scene, *, in_full: bool = False) -> None:
         key = "roles_race_in_full"
     call = briefly if scene.has_heard(f"team3.{key}") else player
     scene.say(f"team3.{key}", **{role: call(scene, *held) for role, held in holders.items()})
+    _call_cards(scene)
 
 
 def cue(scene: Scene) -> None:
@@ -80,7 +100,8 @@ def cue(scene: Scene) -> None:
 def offer_time_left(scene: Scene, query: QuestionKind[Scene, None]) -> None:
     game = game_of(scene)
     assert game.attempt
-    scene.ask(query, "team3.race_on" if game.rules.race else "team3.build_on", left=duration(game.attempt.left))
+    key = "race_on" if game.rules.race else "build_on" if game.timed else "build_on_untimed"
+    scene.ask(query, f"team3.{key}", left=duration(game.attempt.left))
 
 
 def say_turn(scene: Scene, _: Intent) -> None:
@@ -127,10 +148,19 @@ def announce(scene: Scene) -> None:
         scene.say("team3.stopped" if game.stopped else "team3.lost")
     if game.rules.race or game.stopped:
         say_score(scene)
-    times = [played.build_time for played in game.rounds if played.build_time]
-    if len(times) > 1 and not game.rules.race:
-        scene.say("team3.fastest", time=duration(min(times)))
-    scene.say("manners.again")
+    _finale.credit_everyone(scene)
+    _finale.offer_next(scene)
+
+
+def explain(scene: Scene) -> bool:
+    game = game_of(scene)
+    if not game.rounds:
+        return False
+    played = game.rounds[-1]
+    scene.say(f"team3.why_{played.ending}", length=duration(played.attempt.length))
+    if game.over and not game.stopped:
+        scene.say("team3.opening", stars="", target=target(game))
+    return True
 
 
 _GO_ON = QuestionKind("count_again", {**dict.fromkeys(("yes", "okay", "ready"), clock.start), "no": clock.pause})
