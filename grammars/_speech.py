@@ -48,6 +48,11 @@ def without_spellings(intents: Iterable[Intent]) -> tuple[Intent, ...]:
     )
 
 
+def clarity(text: str, moment: str) -> float:
+    """The chance of the likeliest meaning. It is low for a sentence that was garbled in the hearing."""
+    return max(model().chances(text, moment).values())
+
+
 def chance_not_for_host(text: str, moment: str) -> float:
     """From 0 to 1, by the model of meanings."""
     return model().chances(text, moment)[NOT_FOR_ME]

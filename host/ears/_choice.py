@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from grammars._speech import without_spellings
 from grammars.commands import Intent
 from host.ears._fitted import Clues, score
 from host.ears.sense import Interpretation
@@ -28,7 +29,8 @@ class Choice:
 
     def chance_of(self, intents: tuple[Intent, ...], weights: Clues) -> float:
         chances = zip(self.options, self.chances(weights), strict=True)
-        return sum(chance for (option, _), chance in chances if option.intents == intents)
+        meant = without_spellings(intents)
+        return sum(chance for (option, _), chance in chances if without_spellings(option.intents) == meant)
 
 
 def softened(fit: float) -> float:

@@ -3,14 +3,18 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from audio.files import RATE, Samples
 from audio.recognisers import Expected, Opinion, Recogniser
+from grammars._speech import clarity, is_unfinished, new_names
 from grammars.data import load
+from grammars.words import zipf
 from host.ears._choice import Choice, softened
-from host.ears._fitted import fitted, score
+from host.ears._fitted import Clues, fitted, score
+from host.ears._names import about_players, is_first_name, with_first_names
 from host.ears._timing import ONE_WORD
 from host.ears.sense import Interpretation, Sense, plain
 from host.ears.vocabulary import Vocabulary, sound_of, sounding_like
@@ -18,7 +22,7 @@ from host.ears.wake import WakeCall
 from host.messages import Listen
 
 # How widely it searches, which trades time for a chance of the right text.
-MENDING_ROUNDS, MENDED_WIDTH, MENDED_KEPT = 2, 12, 3
+MENDING_ROUNDS, MENDED_WIDTH, MENDED_KEPT, NAMED_KEPT = 2, 12, 3, 4
 _CLEAR_RISE = 20.0  # decibels above the background; louder tells no more
 
 Fits = dict[str, float]
@@ -47,7 +51,7 @@ class Interpreter:
         clip = _Clip(self, samples, listen, woke, wake_word, rise)
         quick = clip.quick_choice()
         meaning = quick.likeliest(fitted().quick)
-        if meaning.intents and meaning.chance >= fitted().settled:
+        if meaning.intents and meaning.chance >= fitted().settled and not clip.may_go_on(meaning):
             return meaning
         if clip.can_be_ruled_out and 1 - quick.chance_of((), fitted().quick) < fitted().hopeless:
             return Interpretation("")
@@ -55,7 +59,9 @@ class Interpreter:
         meaning = thorough.likeliest(fitted().thorough)
         if not written and not meaning.likely:
             return Interpretation("")
-        return (_opening(clip.sense, written) or meaning) if runs_on and not meaning.listed else meaning
+        if runs_on:
+            return meaning if meaning.listed else _opening(clip.sense, written) or meaning
+        return replace(meaning, trails_off=woke and (is_unfinished(written) or is_unfinished(meaning.text)))
 
     def pick_out(self, samples: Samples, listen: Listen, call: WakeCall, command_from: float) -> Interpretation:
         """The listed phrase that follows the wake word, `command_from` seconds into a clip full of other talk."""
@@ -88,6 +94,7 @@ class _Clip:
     ) -> None:
         self.sense = Sense(listen, interpreter._vocabulary, woke=woke)
         self._samples, self._woke, self._rise, self._thorough = samples, woke, rise, interpreter._thorough
+        self._listen = listen
         self._expected = Expected(self.sense.listed, wake_word, self.sense.hints)
         self._quick = [recogniser.listen(samples, self._expected) for recogniser in interpreter._quick]
         no_replies = ["", *load("addressing")["counting"] * (listen.waits_for == "answer" or bool(listen.question))]
@@ -100,17 +107,38 @@ class _Clip:
     def quick_choice(self) -> Choice:
         return self._choice(self._guessed, {}, ())
 
+    def may_go_on(self, meaning: Interpretation) -> bool:
+        """Whether a listed phrase may have a word after it that calls for more: "play team three with"."""
+        if not self.sense.any_command:
+            return False
+        longer = [f"{meaning.text} {end}" for end in load("addressing")["unfinished"]["after_a_phrase"]]
+        sets_up = any(intent.name == "play" for intent in meaning.intents)  # which so often does, and is not hurried
+        return sets_up or self._has_a_rival(meaning.text, longer)
+
+    def _has_a_rival(self, text: str, others: Sequence[str]) -> bool:
+        """Whether the quick recognisers leave it unsettled between the text and the best of the others."""
+        fits = _fits(self._quick, [text, *others])
+        lead = fitted().quick["quick"] * (fits[text] - max(fits[other] for other in others))
+        return lead < math.log(fitted().settled / (1 - fitted().settled))
+
     def thorough_choice(self, *, mend: bool) -> tuple[Choice, str]:
         """With the text that the thorough recogniser wrote down."""
         sense, opinion = self.sense, self._thorough.listen(self._samples, self._expected)
+        sense._written = set(map(plain, opinion.guesses))
+        if named := self._giving_names(opinion.guesses) if mend else []:
+            # Whisper hardly ever writes a name that it has not been told to expect.
+            names = dict.fromkeys(name for text in named for name in new_names(sense.interpret(text).intents))
+            hints = (*load("addressing")["hints"][:2], *names)
+            opinion = self._thorough.listen(self._samples, replace(self._expected, hints=hints))
+            sense._written |= set(map(plain, opinion.guesses))
         written = opinion.guesses[0]
-        sense._written = set(map(plain, opinion.guesses[:2]))
-        texts = [*opinion.guesses, *sounding_like(written, sense.listed), *self._close_guesses()]
+        texts = [*opinion.guesses, *named, *sounding_like(written, sense.listed), *self._close_guesses()]
         if mend and not sense.interpret(written).listed:
             if sense.any_command:
                 texts += self._mended(opinion.guesses, sense.vocabulary.sound_alikes, sense._as_a_command)
             if sense.expects_cards:
                 texts += self._mended(opinion.guesses, sense.cards.alternatives, sense._as_a_pile)
+            texts += self._about_players()
         texts = list({plain(text): text for text in sorted(filter(None, texts), key=sense.prior)}.values())
         guessed = {sound_of(text) for text in opinion.guesses}
         return self._choice(_fits(self._quick, texts), _by_sound(_fits([opinion], texts)), guessed), written
@@ -132,11 +160,49 @@ class _Clip:
             (
                 self.sense.interpret(text),
                 {"quick": softened(fit - best), "thorough": written.get(text, 0), "written": sound_of(text) in guessed}
-                | dict(self.sense._clues_of(text)),
+                | dict(self._sense_of(text)),
             )
             for text, fit in sounded.items()
         ]
         return Choice([(Interpretation(""), other), *options])
+
+    def _sense_of(self, text: str) -> Clues:
+        """A new name is strange unless it is a usual one, and so is a player who is not at the table."""
+        clues, intents = dict(self.sense._clues_of(text)), self.sense.interpret(text).intents
+        if "strange" in clues:
+            strange, seated = self.sense.vocabulary.strange, self._listen.names or ()
+            clues["strange"] += sum((not is_first_name(name)) - strange(name) for name in new_names(intents))
+            players = (who for intent in intents for who in intent.slots.get("who", ()) if isinstance(who, str))
+            clues["strange"] += sum(who not in seated for who in players)
+        if "partly" in clues:  # the model's guess is as good as a whole phrase, in so far as it is clear
+            clear, words = clarity(text, self._listen.moment), plain(text).split()
+            as_whole = {"whole": 1, "further_words": len(words) - 1, "strange": sum(not zipf(word) for word in words)}
+            clues = {"partly": 1 - clear} | {name: clear * value for name, value in as_whole.items()}
+        return clues
+
+    def _about_players(self) -> list[str]:
+        is_due = self.sense.any_command or self._listen.waits_for == "player"
+        return self._best_fitting(about_players(self._listen.names or ()) if is_due else [])
+
+    def _giving_names(self, guesses: Sequence[str]) -> list[str]:
+        """Texts with first names in them that fit the sound about as well as what was written down."""
+        if not self.sense.any_command or self._is_plain(guesses[0]):
+            return []
+        row = self._listen.row
+        due = "bare_names" in row.expected[:1]
+        texts = [one for text in guesses for one in with_first_names(text, setting_up=row.between_games, due=due)]
+        best = [text for text in self._best_fitting(texts) if new_names(self.sense.interpret(text).intents)]
+        return best if best and self._has_a_rival(guesses[0], best) else []
+
+    def _best_fitting(self, texts: Sequence[str]) -> list[str]:
+        fits = _fits(self._quick, texts) if texts else {}
+        best = sorted(fits, key=fits.__getitem__, reverse=True)[:NAMED_KEPT]
+        return [text for text in best if self.sense.interpret(text).intents]
+
+    def _is_plain(self, text: str) -> bool:
+        """The templates read all of it, and any names in it are usual ones."""
+        clues = self._sense_of(text)
+        return "listed" in clues or ("whole" in clues and not clues["strange"])
 
     def _mended(
         self, guesses: Sequence[str], swaps: Callable[[str], Iterable[str]], rough_prior: Callable[[str], float]

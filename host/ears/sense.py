@@ -27,6 +27,7 @@ class Interpretation:
     chance: float = 1.0
     moment: str = ""  # in which it has these intents
     language: Language = ENGLISH
+    trails_off: bool = False  # it stops where no sentence can end
 
     @property
     def is_open(self) -> bool:

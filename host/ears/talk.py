@@ -1,7 +1,9 @@
 """Picks out of the table's talk what is meant for the host: whatever follows the wake word, and fitting replies."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from audio.speech import Stretch
 from audio.tape import Tape
@@ -25,6 +27,7 @@ from host.ears.wake import WakeCall
 from host.messages import Heard, Listen
 
 NEVER = Stretch(-math.inf, -math.inf)
+THOUGHT = 2 * UNFINISHED  # the pause that is borne where a sentence cannot have ended
 
 
 @dataclass
@@ -39,6 +42,11 @@ class _Turn:
     meaning: Interpretation | None = None
     ended: float = math.inf  # of what was read
     due: float = math.inf  # when the meaning is passed on, unless more is said
+    thoughts: list[Stretch] = field(default_factory=list)  # the pauses that came in mid-sentence
+
+    @property
+    def is_understood(self) -> bool:
+        return self.meaning is not None and self.meaning.likely and not self.meaning.trails_off
 
 
 class Talk:
@@ -89,14 +97,17 @@ class Talk:
         turn, now = self._turn, self._tape.now
         if turn is None:
             return None
+        if current and turn.meaning and turn.meaning.trails_off:
+            self._note_thought(turn, current)
         if current is None:
             return self._close() if now >= turn.due else None
         if turn.call and self._closed and not turn.searched and now >= turn.call.ended + ONE_WORD:
             turn.searched, turn.meaning, turn.ended = True, self._pick_out(turn.call, now), now
             if turn.meaning.sure or not turn.call.opens:
                 return self._close()
-        understood = turn.meaning is not None and turn.meaning.likely
-        if now - turn.began < self._longest(turn) and not (understood and now - current.began > SHORT_COMMAND):
+        understood = turn.is_understood
+        thinking = sum(pause.ended - pause.began for pause in turn.thoughts)
+        if now - turn.began < self._longest(turn) + min(thinking, THOUGHT) and not (understood and now - current.began > SHORT_COMMAND):
             return None
         if turn.woke and not understood:
             turn.meaning, turn.ended = self._interpret(turn, now, runs_on=True), now
@@ -134,17 +145,24 @@ class Talk:
             meaning = self._pick_out(turn.call, stretch.ended + MARGIN)
         else:
             meaning = self._interpret(turn, stretch.ended)
-        if turn.meaning and turn.meaning.likely and not (meaning and meaning.likely):
+        if turn.is_understood and not (meaning and (meaning.likely or meaning.trails_off)):
             turn.due = stretch.ended  # what followed was other talk
         elif meaning:
             turn.due = stretch.ended + self._patience(meaning, turn)
             turn.meaning, turn.ended = meaning, stretch.ended
         self._turn = turn if turn.meaning else None
 
+    def _note_thought(self, turn: _Turn, going_on: Stretch) -> None:
+        pause = Stretch(turn.ended + MARGIN, going_on.began - MARGIN)
+        if pause.began < pause.ended and all(noted.began != pause.began for noted in turn.thoughts):
+            turn.thoughts.append(pause)
+
     def _patience(self, meaning: Interpretation, turn: _Turn) -> float:
         """How long a pause must be before this meaning is taken as the whole."""
         if not meaning.text:
             return MAY_GO_ON
+        if meaning.trails_off and not (self._closed and meaning.sure):
+            return THOUGHT
         pauses = turn.meaning is not None and bool(turn.meaning.text)
         unfinished_list = "," in meaning.text and f" {load('addressing')['joiner']} " not in meaning.text
         first_card = self._listen.waits_for == "pile" and could_be_a_card(plain(meaning.text))
@@ -154,7 +172,10 @@ class Talk:
         return 0.0 if whole else MAY_GO_ON
 
     def _interpret(self, turn: _Turn, ended: float, *, runs_on: bool = False) -> Interpretation:
-        samples = self._tape.mono(max(turn.began - MARGIN, ended - LONGEST_COMMAND - 1), ended + MARGIN)
+        """The pauses for thought are cut out, since Whisper takes a long one for the end of a sentence."""
+        cuts = [t for pause in turn.thoughts for t in (pause.began, pause.ended)]
+        edges = [max(turn.began - MARGIN, ended - LONGEST_COMMAND - THOUGHT * bool(cuts) - 1), *cuts, ended + MARGIN]
+        samples = np.concatenate([self._tape.mono(*span) for span in zip(edges[::2], edges[1::2], strict=True)])
         wake_word = turn.call.word if turn.call else ""
         runs_on = runs_on or (turn.call is not None and not turn.call.opens)
         return self._interpreter.read(samples, self._listen, woke=True, wake_word=wake_word, runs_on=runs_on)
