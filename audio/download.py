@@ -23,7 +23,7 @@ class DownloadError(Exception):
 @dataclass(frozen=True)
 class RemoteFile:
     url: str
-    sha256: str = ""  # left out for small files of settings, which are checked by being read
+    sha256: str = ""  # every published file has one
     patience: float = 120.0  # seconds that the server may stay silent
 
     @property

@@ -6,6 +6,7 @@ WHISPER = "whisper-base.en-int8"
 _FORMER_WHISPER = "whisper-base-int8"  # multilingual; it serves until set-up is run again
 WHISPER_FILES = ("model.bin", "config.json", "vocabulary.json", "tokenizer.json")
 VOSK = "vosk-model-small-en-us-0.15"
+_VOSK_PASSED = "passed-trial.txt"  # in its folder, so that another model does not inherit it
 PIPER_VOICE = "en_US-ljspeech-medium"
 
 
@@ -25,6 +26,12 @@ def vosk_path(models_dir: Path) -> Path | None:
     """The folder of the Vosk model. Set-up puts it there only once it has passed its self-test."""
     folder = models_dir / VOSK
     return folder if folder.is_dir() else None
+
+
+def _proven_vosk_path(models_dir: Path) -> Path | None:
+    """The same, if it was also found to help on this machine."""
+    folder = vosk_path(models_dir)
+    return folder if folder and (folder / _VOSK_PASSED).is_file() else None
 
 
 def piper_voice_path(models_dir: Path) -> Path | None:

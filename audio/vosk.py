@@ -22,9 +22,13 @@ FIT_OF_A_SPOT = -6.0
 FIT_OF_OTHER_TEXTS = -1.0
 TRIAL_SECONDS = 120
 _TRIAL = """
-import sys, vosk
+import pathlib, sys
+def kilobytes(field): return int(pathlib.Path("/proc/self/status").read_text().split(field)[1].split()[0])
+before = kilobytes("VmRSS:")
+import vosk
 vosk.SetLogLevel(-1)
 vosk.KaldiRecognizer(vosk.Model(sys.argv[1]), 16000, '["[unk]"]').AcceptWaveform(bytes(16000))
+print(kilobytes("VmHWM:") - before)
 """
 
 
@@ -38,7 +42,7 @@ class VoskOpinion:
 
 class Vosk:
     def __init__(self, folder: Path) -> None:
-        _check(folder)
+        _megabytes_taken(folder)
         import vosk  # only now: the trial has shown that its native library loads
 
         vosk.SetLogLevel(-1)
@@ -83,7 +87,8 @@ class Vosk:
         return json.dumps(known + [UNKNOWN] * self.knows(UNKNOWN), ensure_ascii=False) if known else ""
 
 
-def _check(folder: Path) -> None:
+def _megabytes_taken(folder: Path) -> float:
+    """By the library and this model, at their peak. Raises where it cannot be used."""
     mend = "Run: tablehost setup, or name another folder as vosk_model in the settings"
     if not (folder / "am" / "final.mdl").is_file():
         raise ModelError(f"{folder} holds no Vosk model. {mend}")
@@ -99,3 +104,4 @@ def _check(folder: Path) -> None:
         raise ModelError("Vosk lacks a system library. Run: sudo apt install libatomic1")
     if trial.returncode:
         raise ModelError(f"The Vosk model in {folder} is damaged. {mend}")
+    return int(trial.stdout.split()[-1]) / 1000

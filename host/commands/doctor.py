@@ -23,6 +23,7 @@ from audio.voices import Voice, VoiceError, choose_engines
 from grammars.data import load
 from grammars.deck import DeckError, load_deck
 from grammars.lines import entry, fill, line
+from host.commands._vosk_trial import settle_vosk, try_vosk
 from host.drivers.live import request_for
 from host.ears import Ears
 from host.messages import Heard, Listen
@@ -132,8 +133,28 @@ def _check_models(models_dir: Path, settings: Settings, voice: Voice) -> Iterato
     except ModelError as error:
         yield Check("FAULT", "models", str(error))
         return
-    with_vosk = settings.vosk_model or vosk_path(models_dir)
-    yield Check("ok", "models", f"{'Whisper and Vosk' if with_vosk else 'Whisper, without Vosk,'} in {models_dir}")
+    yield Check("ok", "models", f"Whisper, in {models_dir}")
+    yield from _check_speed(ears, settings, voice)
+    yield _check_vosk(models_dir, settings, ears, voice)
+
+
+def _check_vosk(models_dir: Path, settings: Settings, ears: Ears, voice: Voice) -> Check:
+    folder = Path(settings.vosk_model) if settings.vosk_model else vosk_path(models_dir)
+    if folder is None:
+        return Check("ok", "vosk", "Not installed. The host plays without it.")
+    ears.settings = Settings()  # the trial's sentences have the usual wake word
+    try:
+        finding = (try_vosk if settings.vosk_model else settle_vosk)(folder, ears, voice.render)
+    except (ModelError, OSError) as error:
+        return Check("FAULT" if settings.vosk_model else "note", "vosk", f"{error}.")
+    if settings.vosk_model and not finding.helps:
+        return Check(
+            "note", "vosk", f"On, as the settings name it. {finding.reason}. Remove vosk_model to turn it off."
+        )
+    return Check("ok", "vosk", f"{'On' if finding.helps else 'Off'}. {finding.reason}.")
+
+
+def _check_speed(ears: Ears, settings: Settings, voice: Voice) -> Iterator[Check]:
     command = voice.render(fill(load("addressing")["test_command"], wake=settings.wake_word))
     sound = np.pad(command, (RATE // 2, 2 * RATE))[:, None]
     ears.expect(Listen("command", "idle"), 0.0)

@@ -22,6 +22,9 @@ from audio.voices import Voice, VoiceError, choose_engines
 from audio.vosk import Vosk
 from audio.whisper import Whisper
 from grammars.data import load
+from host.commands._vosk_trial import settle_vosk
+from host.ears import Ears
+from host.storage.settings import Settings
 
 TEST_PHRASES: tuple[str, ...] = tuple(load("addressing")["test_phrases"])
 Spoken = Mapping[str, Samples]
@@ -37,12 +40,17 @@ class Catalogue:
 
 
 def published() -> Catalogue:
+    """docs/hearing.md says where each checksum comes from. Some mirrors serve only `main`, so they are the pin."""
     hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
     whisper = f"{hub}/openai/whisper-base.en/resolve/main"
     piper = f"{hub}/rhasspy/piper-voices/resolve/main/en/en_US/ljspeech/medium/{models.PIPER_VOICE}"
     return Catalogue(
         whisper=(
-            *(RemoteFile(f"{whisper}/{name}.json") for name in ("config", "generation_config", "tokenizer")),
+            RemoteFile(f"{whisper}/config.json", "160c1df40a60d4ef5a6014d536fd845c33aabfd1f318458ac7f87cfe91ebbe76"),
+            RemoteFile(
+                f"{whisper}/generation_config.json", "c5750f05d94777579e00ce26ef65e5d87c108439f90e3ac519df2587b9d5d41f"
+            ),
+            RemoteFile(f"{whisper}/tokenizer.json", "5eb60cec1e77aeeb6869a2bb5a8e01a84c3fe5d072d75369343021fe6f5310d0"),
             RemoteFile(
                 f"{whisper}/model.safetensors", "d4dd5542fd6a1d35639e21384238f3bfe6c557c849d392b5905d33ee29e71db5"
             ),
@@ -71,8 +79,9 @@ def run_setup(
     spoken = _speak_test_phrases(models_dir)
     if not _report("Whisper", lambda: installer.whisper(spoken), "Mend that, then run tablehost setup again."):
         return 1
-    if with_vosk:
-        _report("Vosk", lambda: installer.vosk(spoken), "Carrying on with Whisper, which hears commands without it.")
+    without = "Carrying on with Whisper, which hears commands without it."
+    if with_vosk and _report("Vosk", lambda: installer.vosk(spoken), without, done="installed"):
+        _try_vosk(models_dir)
     with suppress(OSError):
         (models_dir / "downloads").rmdir()  # only if no download waits to be resumed
     print(f"Ready to play. The models are in {models_dir}", flush=True)
@@ -121,7 +130,7 @@ class Installer:
         remote = self._catalogue.vosk
         with self._staged(models.VOSK) as staged:
             if unpacked := self._in_source("am/final.mdl"):
-                shutil.copytree(unpacked.parent.parent, staged)
+                shutil.copytree(unpacked.parent.parent, staged, ignore=shutil.ignore_patterns(models._VOSK_PASSED))
             else:
                 archive = self._fetch((remote,), models.VOSK) / remote.name
                 check(archive, remote)
@@ -194,6 +203,17 @@ def _speak_test_phrases(models_dir: Path) -> Spoken:
         return {}
 
 
+def _try_vosk(models_dir: Path) -> None:
+    print("Trying whether Vosk helps on this machine. That can take a few minutes.", flush=True)
+    try:
+        with closing(Voice(choose_engines("auto", models_dir))) as voice:
+            finding = settle_vosk(models_dir / models.VOSK, Ears(models_dir, Settings()), voice.render)
+    except (ModelError, VoiceError, OSError) as error:
+        print(f"Vosk is off, as it could not be tried: {error}.", file=sys.stderr, flush=True)
+    else:
+        print(f"Vosk is {'on' if finding.helps else 'off'}. {finding.reason}.", flush=True)
+
+
 def _unpack(archive: Path, target: Path) -> None:
     unpacked = target.with_name("unpacked")
     try:
@@ -206,11 +226,11 @@ def _unpack(archive: Path, target: Path) -> None:
     acoustic_model.parent.parent.replace(target)
 
 
-def _report(part: str, install: Callable[[], None], otherwise: str) -> bool:
+def _report(part: str, install: Callable[[], None], otherwise: str, done: str = "ready") -> bool:
     try:
         install()
     except (DownloadError, ModelError, OSError) as error:
         print(f"{part} is not installed: {error}. {otherwise}", file=sys.stderr, flush=True)
         return False
-    print(f"{part} is ready.", flush=True)
+    print(f"{part} is {done}.", flush=True)
     return True

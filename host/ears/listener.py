@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from audio.files import RATE, Samples
-from audio.models import ModelError, vosk_path, whisper_path
+from audio.models import ModelError, _proven_vosk_path, whisper_path
 from audio.recognisers import Recogniser
 from audio.speech import FRAME, Endpointer, Stretch
 from audio.spotting import Spotter
@@ -211,7 +211,7 @@ class Ears:
 
 
 def _optional_recognisers(models_dir: Path, settings: Settings) -> list[Recogniser]:
-    folder = Path(settings.vosk_model) if settings.vosk_model else vosk_path(models_dir)
+    folder = Path(settings.vosk_model) if settings.vosk_model else _proven_vosk_path(models_dir)
     try:
         return [Vosk(folder)] if folder else []
     except ModelError as error:
