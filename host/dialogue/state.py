@@ -64,7 +64,7 @@ class SharedFlow:
     just_undid: bool = False
     on_break: bool = False
     own: tuple[object, ...] = ()  # what the game keeps for itself, at most one value of each type
-    posted: Mapping[str, object] | None = None  # the last `standing` event
+    posted: Mapping[str, object] | None = field(default=None, compare=False)  # the last `standing` event
 
     def of(self, kind: type[Own]) -> Own:
         return next((one for one in self.own if isinstance(one, kind)), None) or kind()

@@ -55,7 +55,10 @@ def _cut_into_names(text: str, *, several: bool) -> list[tuple[str, ...]]:
     to_names, to_joiner = _distances(pieces, [*known.values()]), _distances(pieces, [sound_of(JOINER)])[:, 0]
     reached: list[dict[tuple[str, ...], float]] = [{(): 0.0}, *({} for _ in sound)]
     for (start, end), costs, joiner_cost in zip(places, to_names, to_joiner, strict=True):
-        ways = [(names[at], float(costs[at])) for at in np.argsort(costs, kind="stable")[: LISTS_KEPT if not several else NAMES_A_PLACE]]
+        ways = [
+            (names[at], float(costs[at]))
+            for at in np.argsort(costs, kind="stable")[: LISTS_KEPT if not several else NAMES_A_PLACE]
+        ]
         for before in _cheapest(reached[start]):
             closing = before[-1:] == (JOINER,)
             if closing and end < size:

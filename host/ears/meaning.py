@@ -108,7 +108,7 @@ class _Clip:
         return self._choice(self._guessed, {}, ())
 
     def may_go_on(self, meaning: Interpretation) -> bool:
-        """Whether a listed phrase may have a word after it that calls for more: "play team three with"."""
+        """Whether a listed phrase may have a word after it that calls for more: "play again with"."""
         if not self.sense.any_command:
             return False
         longer = [f"{meaning.text} {end}" for end in load("addressing")["unfinished"]["after_a_phrase"]]

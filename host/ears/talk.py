@@ -107,7 +107,9 @@ class Talk:
                 return self._close()
         understood = turn.is_understood
         thinking = sum(pause.ended - pause.began for pause in turn.thoughts)
-        if now - turn.began < self._longest(turn) + min(thinking, THOUGHT) and not (understood and now - current.began > SHORT_COMMAND):
+        if now - turn.began < self._longest(turn) + min(thinking, THOUGHT) and not (
+            understood and now - current.began > SHORT_COMMAND
+        ):
             return None
         if turn.woke and not understood:
             turn.meaning, turn.ended = self._interpret(turn, now, runs_on=True), now

@@ -1,6 +1,6 @@
 """How the hosting of TEAM3 stands. A restart forgets it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine.team3.game import Game
@@ -14,7 +14,7 @@ class Clock:
     deadline: float | None = None  # None until "build" has been said, and in a round with no clock
     mark: float = 0.0  # the seconds left when it last called, ticked or saved
     grace_until: float | None = None  # time is up, but a finish may be on its way
-    since: float | None = None  # when it began to run, or was last read
+    since: float | None = field(default=None, compare=False)  # when it began to run, or was last read
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ def test_one_sentence_can_set_everything_up(table):
 
 def test_a_pile_read_in_phase_one_waits_for_the_number_of_piles(table):
     assert "How many piles" in table("play connect team with two players; pet and fur").said
-    assert "Two cards: pet, fur." in table.bare("seven").said
+    assert "Pet, fur." in table.bare("seven").said
 
 
 @pytest.mark.parametrize(
@@ -74,9 +74,9 @@ def test_after_too_many_players_the_right_number_is_enough(table):
         ("not white, light", "Three cards: animal, black, light."),
         ("not black grey", "Three cards: animal, grey, white."),
         ("add red", "Four cards: animal, black, white, red."),
-        ("remove black", "Two cards: animal, white."),
+        ("remove black", "Animal, white."),
         ("that's two cards", "Two cards: animal, black and white."),
-        ("no; time and game", "Two cards: time, game."),
+        ("no; time and game", "Time, game."),
     ],
 )
 def test_mending_a_misheard_pile(table, mend, read_back):

@@ -169,7 +169,10 @@ def test_a_new_wake_word_is_heard_twice_and_the_default_resets_it(table):
 def test_a_lesson_has_one_unscored_practice_pile(table):
     table("teach us connect team with three players")
     assert "for no score" in table.bare("next").said
-    assert table("ready; banana / banana").verdicts == []
+    assert table.listen.question.players == 1
+    practice = table("ready; lemon")
+    assert practice.verdicts == [] and "You said lemon, and I had banana" in practice.said
+    assert "job goes on kitchen" in table("next; next").said
     assert "we have nine piles" in table("next; next; next").said
     assert table.game.turns == ()
 

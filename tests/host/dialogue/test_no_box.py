@@ -2,30 +2,60 @@ import pytest
 
 from engine.connecteam.tally import can_be_won
 from grammars.deck import suggest
+from grammars.deck._themes import theme_cards, themes
 from grammars.words import fault
 from tests.host.typed_table import Table
 
 DEALT = "play connect team without cards with four players"
 
 
-def piles_of(table):
-    return [tuple(cards) for cards in table("next pile; pass; " * 12).of("pile", "cards")]
+def piles_of(table, start):
+    """By a script that still asks for each pile."""
+    return [tuple(cards) for cards in table(f"{start}; " + "next pile; pass; " * 12).of("pile", "cards")]
 
 
 @pytest.mark.parametrize(
     "start", ["play connect team without cards", "play mission six with no cards", "be my partner"]
 )
 def test_it_starts_with_no_questions(table, start):
-    assert "?" not in table(start).said
-    assert 2 <= len(table.bare("next pile").of("pile", "cards")[0]) <= 4
+    reply = table(start)
+    assert "?" not in reply.said and 2 <= len(*reply.of("pile", "cards")) <= 4
+
+
+def test_asking_for_a_pile_that_came_by_itself_loses_none(table):
+    assert piles_of(table, DEALT) == list(table.game.dealt) == [turn.pile.cards for turn in table.game.turns]
+
+
+def test_until_its_count_the_last_turn_is_still_meant(table):
+    table(f"{DEALT}; zebra / anchor")
+    assert table.bare("that was a match").of("verdict", "verdict") == ["match"]
+    assert len(table.game.turns) == 1
+    assert table("undo").of("pile", "cards") == [list(table.game.dealt[0])] and table.game.turns == ()
+
+
+def test_the_table_can_have_the_host_wait_for_each_pile(table):
+    assert table(f"{DEALT}; wait for next pile; pass").of("pile", "cards") == [list(table.game.dealt[0])]
+    assert table.bare("next pile").of("pile", "cards") == [list(table.game.dealt[1])]
+    assert table.restarted().session.settings.auto_deal is False
+    assert table("deal by yourself; pass").of("pile", "cards") == [list(table.game.dealt[2])]
+
+
+@pytest.mark.parametrize("theme", themes())
+def test_a_dealt_challenge_has_piles_enough_in_its_theme(table, theme):
+    table(f"play a challenge without cards with three players, the theme is {theme}")
+    assert sum(not set(theme_cards(theme)).isdisjoint(cards) for cards in table.game.dealt) >= 5
+
+
+def test_a_theme_that_the_deck_lacks_brings_an_offer(table):
+    assert "too little about tax law. Shall we take" in table("play a challenge about tax law without cards").said
+    table("yes")
+    assert table.game.theme in themes()
 
 
 def test_piles_do_not_repeat_from_game_to_game_even_with_one_seed(table):
-    table(DEALT)
-    first = piles_of(table)
+    first = piles_of(table, DEALT)
     later = table.restarted()
-    later("play again, hard")
-    second = piles_of(later)
+    second = piles_of(later, "play again, hard")
     assert later.game.hard and len({frozenset(cards) for cards in first + second}) == 24
 
 
@@ -35,7 +65,7 @@ def test_a_dealt_mission_can_be_won(tmp_path, mission):
     table(f"play mission {mission} without cards with four players")
     assert can_be_won(table.game)
     for turn in range(12):
-        word = suggest(table("next pile").of("pile", "cards")[0])
+        word = suggest(table.game.dealt[turn])
         reply = table(
             f"player one helps; {word} / {word} / {word}" if turn == 1 and mission != 7 else f"{word} / {word}"
         )
@@ -44,15 +74,15 @@ def test_a_dealt_mission_can_be_won(tmp_path, mission):
 
 def test_the_hosts_own_answer_is_legal_and_only_given_afterwards(table):
     assert "No hints" in table(f"{DEALT}; next pile; what would you have said").said
-    cards = table.game.pile.cards
-    word = table("zebra / anchor; what would you have said").said.removesuffix(".").split("said ")[-1]
+    cards = table.game.dealt[0]
+    word = table("zebra / anchor; what would you have said").said.split("would have said ")[-1].split(".")[0]
     assert word == suggest(cards) and fault(word, cards) is None
 
 
 def test_the_partner_commits_before_the_count_and_speaks_after(table):
     reply = table("be my partner; next pile; ready")
     word = table.restarted().game.pile.partner_word
-    assert word and word not in reply.said.split("cards:")[1] and table.listen.question.players == 1
+    assert word and word not in reply.said.lower() and table.listen.question.players == 1
     assert table(word).of("verdict", "verdict", "words") == [("match", [word, word])]
     assert table("next pile; ready; anchor").of("verdict", "verdict") == ["miss"]
 
@@ -76,7 +106,10 @@ def test_a_whole_draft(table):
         table.bare(f"{first}, new pile")
         table.bare(f"{table.game.offer[1]} on {first}")
     assert (table.game.piles, table.game.dealt) == (12, table.game.drafted)
-    assert table("next pile").of("pile", "cards") == [list(table.game.drafted[0])]
+    chosen = table.game.drafted[4]
+    assert table("play pile five").of("pile", "cards") == [list(chosen)]
+    table("pass")
+    assert table.game.turns[0].pile.cards == chosen
 
 
 def test_a_draft_asks_where_undoes_and_can_be_cut_short(table):

@@ -29,7 +29,7 @@ def test_lines_as_windows_saves_them(tmp_path, real_time):
         "desk/desk",
     ]
     text = transcript(tmp_path, lines, real_time=real_time)
-    assert "Host: Two cards: computer, office.\n" in text and "Host: Final score" in text
+    assert "Host: Computer, office.\n" in text and "Host: Final score" in text
 
 
 @pytest.mark.parametrize("line", [":wait", ":wait soon", ":wait -5", ":wait 1e99", ":wait nan", ":sleep 3"])
@@ -54,7 +54,7 @@ def test_the_seed_decides_the_draw(tmp_path):
 
 def test_what_players_call_themselves_stays_text(tmp_path):
     table = Table(tmp_path)
-    assert "{wake}" in table(f"{CONNECTEAM}; red {{wake}} hot and round").said
+    assert "{wake}" in table("play a challenge with four players, the theme is red {wake} things").said
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_what_players_call_themselves_stays_text(tmp_path):
     ],
 )
 def test_even_a_new_table_is_soon_playing(tmp_path, start):
-    assert len(Table(tmp_path)(start).said.split()) / WORDS_A_SECOND < 40
+    assert len(Table(tmp_path)(start).said.split()) / WORDS_A_SECOND < 45
 
 
 @pytest.mark.skipif(not SHARED_GAMES, reason="there is no shared/games folder beside the checkout")

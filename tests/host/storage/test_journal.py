@@ -189,7 +189,7 @@ def test_records_are_listed_and_erased_but_an_unfinished_game_stays(table):
 def test_format_1_connecteam_still_loads(tmp_path):
     table = Table(shutil.copytree(SAMPLES / "connecteam", tmp_path / "state"))
     assert "damaged" not in table.greeting.said
-    assert "Three points, with three piles left. Tom and Mia. Two cards: red, round." in table("resume").said
+    assert "Three points, with three piles left. Tom and Mia. Red, round." in table("resume").said
     assert table("apple / apple").verdicts == [("match", 4)]
     assert "Mission three, good" in table("how is our campaign").said
 
