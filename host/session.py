@@ -2,7 +2,7 @@
 
 import logging
 import secrets
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from grammars.deck import builtin_deck, load_deck
@@ -46,12 +46,16 @@ class Session:
         outputs = []
         if isinstance(given, Started) and self._journal.found_damage:
             outputs += self._step(Trouble("damaged_save"), now)
-        outputs += self._step(given, now)
+        before, stepped = self._state, self._step(given, now)
         retrying = isinstance(given, TimerFired) and given.name == "save"
-        if self._retry_at is not None and not (outputs or retrying):
-            return outputs
+        if self._retry_at is not None and not (outputs or stepped or retrying):
+            return []
         self._retry_at = None if self._save() else now + RETRY_SECONDS
         failing = self._retry_at is not None
+        if failing != before.unsaved:  # what was to be said may no longer be true
+            self._state = replace(before, unsaved=failing)
+            stepped = self._step(given, now)
+        outputs += stepped
         if failing != self._complained and step.may_speak_up(self._state, self._games):  # or else at a later step
             self._complained = failing
             outputs += self._step(Trouble("cannot_save" if failing else "saving_again"), now)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from audio._channels import ChannelSorter
 from audio.files import RATE, SoundFileError, stream_sound
-from grammars.commands import MOMENTS
+from grammars.commands import MOMENTS, Intent
 from host.ears.listener import Ears, Finding
 from host.messages import Heard, Listen
 from host.storage.settings import Settings
@@ -35,14 +35,17 @@ def hear_files(context: str, paths: Sequence[str | Path], models_dir: Path, sett
             status = 1
         else:
             line["intents"] = [
-                {"intent": intent.name, **intent.slots}
-                for one in heard
-                if one.sure and one.parsed
-                for intent in one.parsed.intents
+                _as_fields(intent) for one in heard if one.sure and one.parsed for intent in one.parsed.intents
             ]
             line["heard"] = [{"t": round(max(one.began, 0), 2), "text": one.text, "sure": one.sure} for one in heard]
         print(json.dumps(line), flush=True)
     return status
+
+
+def _as_fields(intent: Intent) -> dict[str, object]:
+    """A guess holds the intents that the host would ask about."""
+    guessed = {"intents": list(map(_as_fields, intent.slots["intents"]))} if "intents" in intent.slots else {}
+    return {"intent": intent.name, **intent.slots, **guessed}
 
 
 def _findings(ears: Ears, context: str, path: str | Path) -> Iterator[Finding]:

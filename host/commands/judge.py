@@ -1,6 +1,7 @@
 """`tablehost judge`: the referee of a live game, on one answer or a file of them."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
@@ -8,10 +9,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from rapidfuzz.distance import OSA
+
 from audio.files import SoundFileError, read_sound
 from audio.models import ModelError, whisper_path
 from audio.whisper import Whisper
+from grammars.words import zipf
 from host.messages import RefereeQuestion, Ruling
+from host.referee._limits import too_long
 from host.referee.spoken import Referee
 from host.referee.typed import rule_on_words
 from host.storage.paths import models_dir
@@ -19,6 +24,9 @@ from host.storage.settings import Settings
 
 EXAMPLE = '{"id": 1, "cards": ["pet", "fur"], "words": ["cat", "cat"]}'
 MOST_PLAYERS = 3
+_KEYS = ("cards", "words", "audio", "seats", "players", "names_allowed")
+_MOST_TEXTS, _LONGEST_REQUEST = 100, 100_000  # in a list, and bytes
+_EVERYDAY_ZIPF = 3.5
 
 
 class RequestError(Exception):
@@ -42,6 +50,7 @@ class Judge:
         return reply
 
     def _rule(self, request: dict[str, Any]) -> Ruling:
+        _refuse_misspelt_keys(request)
         cards, words, audio, seats = (_texts(request, key) for key in ("cards", "words", "audio", "seats"))
         if bool(words) == bool(audio):
             raise RequestError('give either "words" or "audio"')
@@ -64,6 +73,18 @@ def _installed_whisper() -> Whisper | None:
         return None
 
 
+def _refuse_misspelt_keys(request: dict[str, Any]) -> None:
+    """Other keys are the caller's own: one beside the key that it resembles, and an everyday word such as "stats"."""
+    answered = request.keys() & {"words", "audio"}
+    missing = [own for own in _KEYS if own not in request and not (answered and own in ("words", "audio"))]
+    for key in request.keys() - set(_KEYS):
+        plain = re.sub("[- ]", "_", key.strip().lower())
+        for own in missing:
+            is_slip = OSA.distance(plain, own, score_cutoff=2) <= 1 + (len(own) > 6) and zipf(plain) < _EVERYDAY_ZIPF
+            if own in (plain, f"{plain}s") or is_slip:
+                raise RequestError(f'there is no key "{key}"; did you mean "{own}"?')
+
+
 def _texts(request: dict[str, Any], key: str) -> list[str]:
     given = request.get(key)
     if key == "audio" and isinstance(given, str):
@@ -72,10 +93,17 @@ def _texts(request: dict[str, Any], key: str) -> list[str]:
         return []
     if not isinstance(given, list) or any(type(item) not in (str, int) for item in given):
         raise RequestError(f'"{key}" must be a list of texts, such as ["one", "two"]')
-    return [str(item) for item in given]
+    if len(given) > _MOST_TEXTS:
+        raise RequestError(f'"{key}" is too long; keep to {_MOST_TEXTS} texts')
+    texts = [str(item) for item in given]
+    if key in ("cards", "words") and (problem := next(filter(None, map(too_long, texts)), None)):
+        raise RequestError(f'in "{key}", {problem}')
+    return texts
 
 
 def _parsed(line: bytes) -> dict[str, Any]:
+    if len(line) > _LONGEST_REQUEST:
+        raise RequestError(f"the request is too long; keep to {_LONGEST_REQUEST // 1000} kB")
     try:
         request = json.loads(line)
     except (ValueError, RecursionError) as error:

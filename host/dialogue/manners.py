@@ -145,7 +145,8 @@ def goodnight(scene: Scene, _: Intent) -> None:
         if (count := sum(number >= scene.state.first_game for number in numbers)) > 1:
             scene.say("manners.recap", games=count)
         say_score(scene)
-    scene.say("manners.goodnight_saved" if scene.playing else "manners.goodnight")
+    farewell = "goodnight_unsaved" if scene.state.unsaved else "goodnight_saved"
+    scene.say(f"manners.{farewell}" if scene.playing else "manners.goodnight")
     scene.set(asleep=True, plan=None, played_at=None, first_game=scene.sitting.number + 1 if scene.game else 1)
     scene.set_flow(on_break=scene.playing, lesson=None)
     scene.queue.clear()

@@ -94,3 +94,4 @@ class State:
     times_said: Mapping[str, int] = field(default_factory=dict)
     last_heard: str = ""  # the latest words meant for the host
     misheard: bool = False  # it could not act on them
+    unsaved: bool = False  # the disk has refused the latest save

@@ -120,8 +120,6 @@ class Journal:
             match data:
                 case {"game": {"variant": str(variant)}} if variant in self._types:
                     return decode(kind, data, {Game: self._types[variant]})
-                case {"records": [*records]} if any(one["variant"] not in self._types for one in records):
-                    return None
             return decode(kind, data)
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
             return None

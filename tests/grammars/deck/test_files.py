@@ -32,6 +32,8 @@ def load(tmp_path):
         ("deck.csv", "1,kitchen\n2,at night\n3,café\n4,round\n"),
         ("deck.CSV", "sep=;\nKind;Card\nplace;kitchen\ntime;at night\nplace;café\nshape;round\n;\n"),
         ("deck.csv", 'Our deck,,\n,,\n#,CARD ,note\n1,"kitchen" ,"a, b"\n2,at night,\n3,café,\n4,round,"x\ny"\n'),
+        ("deck.csv", "card,copies\nkitchen,1\nat night,1\ncafé,2\nround,1\nTotal,5\n"),
+        ("deck.csv", "Timestamp,Name,Your idea\n" + "".join(f"2026/01/02 09:00,Mia,{card}\n" for card in CARDS)),
         ("deck.txt", "idea\tname\nkitchen\tTom\nat night\tMia\ncafé\tTom\nround\tMia\n"),
     ],
 )
@@ -54,6 +56,8 @@ def test_a_cards_text_is_kept(load, card):
         ("deck.txt", f"{LINES}\x1b[1mred\n", "line 5: .* control character"),
         ("deck.csv", f'{LINES}"red\nblue\n', "line 5: a quotation mark"),
         ("deck.csv", f"{LINES}red,blue\n", "line 5: .* several columns"),
+        ("deck.csv", f"card\n{LINES}black, white and grey\n", "line 6: .* comma"),
+        ("deck.txt", "море\nлес\nдом\nсад\n".encode("cp1251"), "line 1: .* UTF-8"),
         ("deck.txt", "red\nRed\nblue\n", "has 2"),
         ("deck.txt", "", "has 0"),
         ("deck.xlsx", b"PK\x03\x04\x14\x00\x00\x00", "save it as CSV"),
@@ -63,6 +67,10 @@ def test_a_cards_text_is_kept(load, card):
 def test_a_problem_names_the_file_and_its_line(load, name, content, problem):
     with pytest.raises(DeckError, match=f"{name}: .*{problem}"):
         load(content, name)
+
+
+def test_a_heading_word_far_down_a_list_is_a_card(load):
+    assert load(f"{LINES}\nname\nblue\n") == (*CARDS, "name", "blue")
 
 
 def test_a_missing_file_is_named(tmp_path):

@@ -4,6 +4,8 @@ import pytest
 import soundfile
 
 from audio.files import RATE, resample
+from host.commands.judge import Judge
+from host.storage.settings import Settings
 from tests.command import events_of, tablehost
 from tests.host.referee.voices import at_once
 
@@ -33,6 +35,14 @@ def test_bad_requests_are_named_and_the_others_finished(tmp_path):
         '{"id": 1, "cards": ["pet"]}': 'either "words" or "audio"',
         '{"id": 1, "cards": "pet", "words": ["a", "b"]}': '"cards" must be a list',
         '{"id": 1, "words": ["a", "b"], "players": 9}': "2 players answer at once",
+        '{"card": ["pet"], "words": ["pet", "pet"]}': 'did you mean "cards"',
+        '{"crads": ["pet"], "words": ["pet", "pet"]}': 'did you mean "cards"',
+        '{"Players": 3, "words": ["a", "b"]}': 'did you mean "players"',
+        '{"names-alowed": true, "words": ["a", "b"]}': 'did you mean "names_allowed"',
+        '{"wrods": ["a", "b"]}': 'did you mean "words"',
+        json.dumps({"words": ["ab" * 5000] * 2}): "too long",
+        json.dumps({"words": ["a", "b"], "cards": ["red"] * 5000}): "too long",
+        json.dumps({"words": ["ab" * 500_000] * 2}): "too long",
         json.dumps({"id": 1, "audio": [str(tmp_path / "gone.wav")]}): "gone.wav",
     }
     done = tablehost("judge", "--batch", "-", typed=lines(*bad, GOOD))
@@ -44,6 +54,11 @@ def test_bad_requests_are_named_and_the_others_finished(tmp_path):
         assert (reply["verdict"], reply["words"]) == ("unsure", [])
         assert cause in reply["error"]
         assert f"line {number + 1}: {reply['error']}" in complaint
+
+
+def test_keys_of_the_callers_own_are_ignored():
+    own = {"note": 1, "stats": 2, "card": "beside cards", "word": "cat", "expected": "match", "plays": 3}
+    assert Judge(Settings()).reply(GOOD | own)["verdict"] == "match"
 
 
 def test_a_missing_batch_is_one_line(tmp_path):

@@ -115,7 +115,10 @@ def test_in_family_play_a_foul_is_explained_and_scores(table):
 
 
 def test_close_enough_gives_the_point(table):
-    assert table(f"{FAMILY}; home and comfort; sofa / couch; close enough").of("verdict", "verdict") == ["miss", "match"]
+    assert table(f"{FAMILY}; home and comfort; sofa / couch; close enough").of("verdict", "verdict") == [
+        "miss",
+        "match",
+    ]
 
 
 @pytest.mark.parametrize("seed", range(3))

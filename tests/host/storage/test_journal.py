@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -15,6 +16,7 @@ from host.commands.records import describe_records, erase_records
 from host.games import GAMES
 from host.messages import Heard
 from host.storage.journal import Journal
+from tests.command import tablehost
 from tests.host.typed_table import CONNECTEAM, TEAM3, Table
 
 SAMPLES = Path(__file__).parent / "format-1"
@@ -199,3 +201,33 @@ def test_format_1_team3_still_loads(tmp_path):
     resumed = table("resume")
     assert "One of five successes, and one of three failures" in resumed.said and "two minutes twenty" in resumed.said
     assert resumed.of("round", "architect") == [3]
+
+
+@pytest.mark.parametrize("script", [TWO_TURNS, f"{TEAM3}; ready; :wait 12; pause"])
+def test_goodnight_says_saved_only_when_it_is(table, monkeypatch, script):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    table(script)
+    with monkeypatch.context() as patch:
+        patch.setattr(Journal, "save", refuse)
+        farewell = table("goodnight").said
+    assert "can't save this game" in farewell and "is saved" not in farewell
+    assert "is saved" in table("wake up; yes; goodnight").said
+
+
+@pytest.mark.parametrize(("field", "value"), [("helper", 9), ("payer", 0), ("active", 7), ("number", -1)])
+def test_a_save_with_an_impossible_value_is_set_aside(table, field, value):
+    table(TWO_TURNS)
+    journal = table.folder / "game.jsonl"
+    journal.write_text(re.sub(rf'"{field}":\w+', f'"{field}":{value}', journal.read_text()))
+    assert "set it aside" in table.restarted().greeting.said and list(table.folder.glob("game.jsonl.damaged-*"))
+
+
+@pytest.mark.parametrize("name", ["game.jsonl", "records.json"])
+def test_erasing_spares_a_newer_format(table, name):
+    table(FINISHED)
+    newer = (table.folder / name).read_text().replace('"format":1', '"format":2')
+    (table.folder / name).write_text(newer)
+    done = tablehost("records", "erase", "--yes", "--state", table.folder)
+    assert done.returncode == 1 and "newer format" in done.stderr and (table.folder / name).read_text() == newer
