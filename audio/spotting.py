@@ -26,7 +26,7 @@ class Spotter:
     def __init__(self, pronounce: Pronounce, recogniser: PhoneRecogniser | None = None) -> None:
         self._recogniser = recogniser or PhoneRecogniser()
         self._pronounce = pronounce
-        self._last: tuple[Samples, ctc.Scores] | None = None  # one clip is often searched for several words
+        self._window = lru_cache(maxsize=12)(self._hear)  # a clip is searched for several words, and as it grows
         self._phrases = lru_cache(maxsize=8)(self._compile)
 
     def listen(self, samples: Samples, expected: Expected) -> "PhoneOpinion":
@@ -40,6 +40,19 @@ class Spotter:
             hearings = [[*first], *([*self._streams(resample(samples, round(RATE * speed), RATE))] for speed in speeds)]
         return PhoneOpinion(list(map(_voices, hearings)), self._phrases(expected.phrases), self._compile)
 
+    def _hear_ahead(self, samples: Samples, wake_word: str) -> None:
+        """Hear the windows of a clip that is still growing which are already whole, so that `listen` need not."""
+        whole = self._whole_windows(samples)
+        if wake_word and len(whole):
+            after = self._find(self._streams(whole), wake_word)[2] + 1
+            if len(rest := self._whole_windows(samples[(after + WORD_TAIL) * FRAME :])):
+                self._streams(rest)
+        elif len(whole):
+            self._streams(whole)
+
+    def _whole_windows(self, samples: Samples) -> Samples:
+        return samples[: max(range(WINDOW * FRAME, len(samples), (WINDOW - OVERLAP) * FRAME), default=0)]
+
     def spot(self, samples: Samples, word: str) -> Spot | None:
         fit, first, last = self._find(self._streams(samples), word)
         return Spot(first / FRAMES_PER_SECOND, (last + 1) / FRAMES_PER_SECOND, fit)
@@ -50,16 +63,16 @@ class Spotter:
 
     def _streams(self, samples: Samples) -> ctc.Scores:
         """Overlapping windows, joined where each has heard what lies on both sides."""
-        if self._last and np.array_equal(self._last[0], samples):
-            return self._last[1]
         starts = range(0, max(len(samples) - OVERLAP * FRAME, 1), (WINDOW - OVERLAP) * FRAME)
         pieces = []
         for start in starts:
-            streams = self._recogniser.listen(samples[start : start + WINDOW * FRAME]).streams
+            streams = self._window(samples[start : start + WINDOW * FRAME].astype(np.float32).tobytes())
             first = OVERLAP // 2 if start else 0
             pieces.append(streams[:VOICES, first : None if start == starts[-1] else WINDOW - OVERLAP // 2])
-        self._last = (samples, np.concatenate(pieces, axis=1))
-        return self._last[1]
+        return np.concatenate(pieces, axis=1)
+
+    def _hear(self, window: bytes) -> ctc.Scores:
+        return self._recogniser.listen(np.frombuffer(window, np.float32)).streams
 
     def _compile(self, texts: Sequence[str]) -> "_Phrases":
         return _Phrases(texts, self._pronounce)

@@ -41,13 +41,14 @@ Nice=-5
 LimitCORE=0
 UMask=0077
 
-# It can write only its saves and settings, reach only sound devices, and use no network.
+# It can write only its saves and settings, reach only sound devices and the pins, and use no network.
 ProtectSystem=strict
 ProtectHome=read-only
 ReadWritePaths={writable}
 PrivateTmp=yes
 DevicePolicy=closed
 DeviceAllow=char-alsa rw
+DeviceAllow=char-gpiochip rw
 RestrictAddressFamilies=AF_UNIX
 IPAddressDeny=any
 NoNewPrivileges=yes
@@ -108,10 +109,11 @@ def unit(account: Account) -> str:
         "XDG_CONFIG_HOME": account.settings.parent,
         "TABLEHOST_MODELS": account.models,
         "XDG_RUNTIME_DIR": f"/run/user/{account.uid}",  # where a desktop's sound server is, if there is one
+        "LG_WD": "/tmp",  # lgpio, behind the button, makes a pipe in a folder that it can write to
     }
     return UNIT.format(
         user=account.name,
-        groups="audio" if any(group.gr_name == "audio" for group in grp.getgrall()) else "",
+        groups=" ".join(sorted({"audio", "gpio"} & {group.gr_name for group in grp.getgrall()})),
         python=_quoted(sys.executable),
         environment="\n".join(f"Environment={_quoted(f'{name}={value}')}" for name, value in environment.items()),
         writable=" ".join(_quoted(f"-{folder}") for folder in (account.state, account.settings)),

@@ -66,7 +66,7 @@ class CountWatcher:
     def _goes_on_counting(self, tape: Tape, words: Stretch) -> bool:
         samples = tape.mono(words.began, words.ended)[: round(LONGEST_ANSWER * RATE)]
         spots = (self._recogniser.spot(samples, word) for word in load("addressing")["counted_things"])
-        return any(spot and -spot.fit < fitted().wake_certain and spot.began < 2 * MARGIN for spot in spots)
+        return any(spot and -spot.fit <= fitted().wake_certain and spot.began < 2 * MARGIN for spot in spots)
 
 
 def _allowed(text: str) -> float:

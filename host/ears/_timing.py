@@ -11,7 +11,7 @@ ONE_WORD = 1.4  # with its margins
 SHORT_COMMAND = 2.5
 LONGEST_REPLY, LONGEST_COMMAND = 3.5, 8.0
 
-SCAN_EVERY = 0.5  # for the wake word
+SCAN_EVERY, SCAN_RUNNING_TALK = 0.5, 1.0  # for the wake word
 ONSET = 0.08  # a word is spotted a little after it starts
 GREETING = 0.4  # room for one before the wake word
 

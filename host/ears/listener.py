@@ -157,6 +157,8 @@ class Ears:
             self._count.pass_over(t)  # the host's own words
         if self._count.counted and not findings:
             return self._hear_counted_answer(current)
+        if current and self._watcher._scanned == t and (so_far := self._talk._command_so_far()):
+            self._spotter._hear_ahead(*so_far)
         if heard := self._talk.step(current, finished):
             if len(self._listen.seats) == 1 and heard.text and heard.sure:
                 self._seats.remember(self._listen.seats[0], self._tape, heard.began)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from audio.files import Samples
 from audio.speech import Stretch
 from audio.tape import Tape
 from grammars.commands import phrases
@@ -114,6 +115,13 @@ class Talk:
         if turn.woke and not understood:
             turn.meaning, turn.ended = self._interpret(turn, now, runs_on=True), now
         return self._close()
+
+    def _command_so_far(self) -> tuple[Samples, str] | None:
+        """The start of the clip that will be read when the speaker pauses, and the wake word that opens it."""
+        turn = self._turn
+        if turn is None or not turn.woke or self._closed or turn.thoughts:
+            return None
+        return self._tape.mono(turn.began - MARGIN, self._tape.now), turn.call.word if turn.call else ""
 
     def flush(self, finished: Stretch | None) -> Heard | None:
         if finished:

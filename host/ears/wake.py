@@ -13,10 +13,11 @@ from audio.speech import Stretch
 from audio.tape import Tape
 from grammars.data import load
 from host.ears._fitted import Clues, fitted, score
-from host.ears._timing import GREETING, LONGEST_REPLY, MARGIN, ONSET, SCAN_EVERY
+from host.ears._timing import GREETING, LONGEST_REPLY, MARGIN, ONSET, SCAN_EVERY, SCAN_RUNNING_TALK
 from host.ears.vocabulary import sound_of
 
 WINDOW = 2.0  # seconds: the longest wake word, the time between two scans, and a margin
+_LONG_WINDOW = 2.39  # the most that the recogniser hears at once
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,15 @@ class WakeWatcher:
         self, tape: Tape, words: Sequence[str], current: Stretch | None, finished: Stretch | None
     ) -> WakeCall | None:
         stretch = finished or current
-        if stretch is None or not (finished or tape.now - max(self._scanned, stretch.began) >= SCAN_EVERY):
+        if stretch is None:
+            return None
+        # A call in running talk is not answered before the command after it has ended, so there is no hurry.
+        unhurried = tape.now - stretch.began > _LONG_WINDOW and not self._on_scan
+        every, window = (SCAN_RUNNING_TALK, _LONG_WINDOW) if unhurried else (SCAN_EVERY, WINDOW)
+        if not (finished or tape.now - max(self._scanned, stretch.began) >= every):
             return None
         self._scanned = tape.now
-        began = max(tape.now - WINDOW, self._settled)
+        began = max(tape.now - window, self._settled)
         if call := self._search(self._scanner, tape, began, words, stretch):
             return call
         if self._on_scan:

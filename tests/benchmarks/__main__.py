@@ -5,10 +5,12 @@ import os
 import platform
 from pathlib import Path
 
-from tests.benchmarks import appliance, recordings, referee
+from tests.benchmarks import appliance, pace, recordings, referee
 
 BENCHMARKS = {
     "replies": appliance.replies,
+    "slow": appliance.slow,
+    "pace": pace.pace,
     "verdict": referee.verdict,
     "recordings": recordings.recordings,
     "listening": appliance.listening,

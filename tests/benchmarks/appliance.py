@@ -8,6 +8,7 @@ import tempfile
 import threading
 import time
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,16 @@ from tests.play.tables import LiveTable
 from tests.virtual_card import VirtualCard
 
 BUILDING_TALK = "Take the long red piece and turn it over, no, the other way, then put the blue one on top of it"
+TURNS = [
+    ("kitchen and job", ("chef", "chef")),
+    ("animal, night and bird", ("owl", "badger")),
+    ("fruit and yellow", ("banana", "banana")),
+    ("music, loud and round", ("drum", "trumpet")),
+    ("sky and weather", ("cloud", "cloud")),
+    ("winter, sport and mountain", ("snowboard", "sledge")),
+    ("space and fast", ("rocket", "rocket")),
+    ("ocean, big and animal", ("whale", "dolphin")),
+] * 2
 
 
 def pinned(options, command):
@@ -85,30 +96,79 @@ def memory(pid):
     )
 
 
+def an_evening(family, turns):
+    """Piles read aloud, the counts and answers, and some long commands. Gives each utterance's delay and reply."""
+    table, speak, exchanges = family.table, family.speak, []
+
+    def noting(*voices):
+        since, awaited = len(table.events), family.awaited
+        speak(*voices)
+        said = family.all("say", since)
+        exchanges.append((awaited, table.last_sound, [event["text"] for event in said]))
+        family.waits.append(table.came_at[table.events.index(said[0])] - table.sounded_at if said else None)
+
+    family.speak, family.waits = noting, []
+    room, speaker = table.card.record("room"), table.card.record()
+    family.start("play Connect Team with four players")
+    family.say("the objectives are first, last and three cards", wake=True)
+    family.play_piles(TURNS[:turns])
+    family.say("what is the best score that we have ever had", wake=True)
+    return [(delay, *one) for delay, one in zip(delays(room, speaker), exchanges, strict=True)]
+
+
 def replies(options):
-    exchanges = []
     with hosted(options) as family:
-        table, speak = family.table, family.speak
-
-        def noting(*voices):
-            since, awaited = len(table.events), family.awaited
-            speak(*voices)
-            exchanges.append((awaited, table.last_sound, [event["text"] for event in family.all("say", since)]))
-
-        family.speak = noting
-        room, speaker = table.card.record("room"), table.card.record()
-        family.start("play Connect Team without cards with four players")
-        family.play_piles([(None, None)] * options.turns)
-        answered = [(delay, *one) for delay, one in zip(delays(room, speaker), exchanges, strict=True) if one[2]]
-        size = memory(table.process.pid)
+        exchanges = an_evening(family, options.turns)
+        size = memory(family.table.process.pid)
+    answered = [one for one in exchanges if one[-1]]
     ours = [delay for delay, *_ in answered]
     yield f"tablehost: {spread(ours)} ({len(ours)} replies; {len(exchanges) - len(ours)} utterances got none)"
     for kind in dict.fromkeys(awaited for _, awaited, *_ in answered):
         yield f"  waiting for {kind}: {spread([delay for delay, awaited, *_ in answered if awaited == kind])}"
     yield size
     plain = plain_delays(options, [(sound, texts[0]) for *_, sound, texts in answered])
-    ratio = np.mean(timed(ours)) / np.mean(timed(plain))
-    yield f"plain loop: {spread(plain)}; tablehost takes {ratio:.2f} of its mean time"
+    mean, slowest = (of(timed(ours)) / of(timed(plain)) for of in (np.mean, partial(np.percentile, q=95)))
+    yield f"plain loop: {spread(plain)}"
+    yield f"tablehost takes {mean:.2f} of its mean time, and {slowest:.2f} of its 95th percentile"
+
+
+@contextmanager
+def held_to_a_fifth(options, pid):
+    """A busy loop takes four fifths of the core from each of the host's processes, but for the sound streams'.
+
+    On a Pi they would have a core to themselves.
+    """
+    for one in processes.descendants(pid):
+        if b"synthesisers" not in Path(f"/proc/{one}/cmdline").read_bytes():
+            for thread in Path(f"/proc/{one}/task").iterdir():
+                os.sched_setaffinity(int(thread.name), os.sched_getaffinity(0))
+    # Linux shares a core out among sessions first, so each loop gets its own.
+    loop = pinned(options, ["sh", "-c", "while :; do :; done"])
+    loops = [subprocess.Popen(loop, start_new_session=True) for _ in range(4)]
+    try:
+        yield
+    finally:
+        for one in loops:
+            one.kill()
+            one.wait()
+
+
+def slow(options):
+    """A stand-in for one core of a Raspberry Pi 4."""
+    with hosted(options, waiting_sound=True) as family, held_to_a_fifth(options, family.table.process.pid):
+        speaker = family.table.card.record()
+        exchanges, events = an_evening(family, options.turns // 2), family.table.events
+        dropped = sum("dropped" in line for line in family.table.log)
+        sounds = speaker.sounds(gap=0.05)
+    replied = timed(family.waits)
+    yield f"an estimate of reply times: {spread(replied)} ({len(exchanges) - len(replied)} utterances got none)"
+    yield f"to the first sound, which is a soft one where the reply is slow: {spread([one[0] for one in exchanges])}"
+    counts = sum(event.get("for") == "answer" for event in events)
+    starts = np.array([start for start, _ in sounds])
+    beats = np.sort([max(np.abs(starts - start - BEAT * beat).min() for beat in (1, 2)) for start in starts])[:counts]
+    lost = sum("heard nothing" in event.get("text", "") for event in events)
+    yield f"{counts} counts, at worst {1000 * beats.max():.0f} ms off the beat"
+    yield f"{lost} answers lost; input overflows: {dropped}"
 
 
 def plain_delays(options, exchanges):
@@ -187,7 +247,6 @@ def evening():
     """Ten minutes of a table: a dealt turn, a round with a minute of talk, and a quiet room."""
     script = [
         ("Computer, play Connect Team without cards with four players.", 30),
-        ("Computer, next pile.", 9),
         ("Ready.", 2.6),
         ("Zebra.", 5),
         ("Computer, yes.", 9),

@@ -19,7 +19,7 @@ class LiveTable:
 
     def __init__(self, card, state, *options, command=COMMAND):
         self.card, self.events, self.log = card, [], []
-        self.last_sound = None
+        self.last_sound, self.sounded_at, self.came_at = None, 0.0, []
         self.process = subprocess.Popen(
             [*command, "play", "--json", "--seed", "1", "--state", state, *options],
             stdout=subprocess.PIPE,
@@ -32,6 +32,7 @@ class LiveTable:
     def sound(self, samples):
         self.last_sound = samples
         self.card.play(samples)
+        self.sounded_at = time.monotonic()
 
     def wait(self, seconds, until=bool):
         end = time.monotonic() + seconds
@@ -49,6 +50,7 @@ class LiveTable:
 
     def _read_events(self):
         for line in self.process.stdout:
+            self.came_at.append(time.monotonic())
             self.events.append(json.loads(line))
 
 

@@ -43,6 +43,8 @@ TRIALS = {"replies": 520, "commands": 150, "piles": 130, "calls": 130, "chatter"
 TALK_OUTWEIGHS = 20  # an evening has far more talk for each call than the trials do
 WRONGLY_SETTLED, WRONGLY_SURE, WRONGLY_RULED_OUT, CALLS_PASSED_OVER = 0.005, 0.01, 0.01, 0.02
 SUSPECTS = 120  # of the places in talk that sound most like the wake word
+SUSPECTS_CHECKED = 0.15  # about one for each minute of talk
+ONE_SOUND = 1.0  # the shortfall of a word with one sound in slight doubt
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ class Trier:
                 samples = tape.mono(began - MARGIN, ended + MARGIN)
                 clip = _Clip(self._interpreter, samples, utterance.listen, woke, WAKE_WORD * woke, loudest.rise)
                 meant = utterance.listen.understand(utterance.meant, woke=woke) if utterance.meant else ()
+                if utterance.kind == "pile" and [intent.name for intent in meant] != ["cards"]:
+                    continue  # these words are no pile, however well they are heard
                 quick, thorough = clip.quick_choice(), clip.thorough_choice(mend=True)[0]
                 yield Trial(utterance.kind, quick, thorough, meant, clip.can_be_ruled_out)
 
@@ -176,7 +180,10 @@ def fit(trials: Sequence[Trial], places: Sequence[Place]) -> Fitted:
 
 def _fit_calls(places: Sequence[Place]) -> Fitted:
     real, false = ([place.call.doubt for place in places if place.is_real == wanted] for wanted in (True, False))
-    certain, possible = min(false, default=0) / 2, float(np.quantile(real or [0], 1 - CALLS_PASSED_OVER))
+    # The recorded calls are clearer than a table's, so whatever Whisper has time to check is possible too.
+    affordable = np.quantile(false or [0], SUSPECTS_CHECKED)
+    possible = float(max(np.quantile(real or [0], 1 - CALLS_PASSED_OVER), affordable))
+    certain = max(min(false, default=0) / 2, ONE_SOUND)
     weighed = [(place, 1 if place.is_real else TALK_OUTWEIGHS) for place in places if place.call.doubt <= possible]
     wake = _weights([([one.clues, {}], [one.is_real, not one.is_real], n) for one, n in weighed], FIRST_GUESS.wake)
 

@@ -11,11 +11,11 @@ from grammars.commands import phrases
 from grammars.data import load
 from grammars.deck import builtin_deck
 from grammars.grammar import COMMANDS, MOMENTS
-from host.ears._cards import Cards
+from host.ears._cards import JOINER, Cards
 from host.messages import Listen
 from tools.training import sentences, synthesis
 from tools.training.casting import Part, Pool
-from tools.training.clips import RATE, Samples, levelled
+from tools.training.clips import RATE, READ_ALOUD, Samples, levelled
 from tools.training.corpus import SHARES, Corpus
 from tools.training.scenes import COMPUTER, Scene, Voice
 from tools.training.trials import table_cast
@@ -83,10 +83,20 @@ class Scriptwriter:
             yield Utterance(kind, self.heard([voice], self._rng.uniform(10, 28)), listen, meant)
 
     def piles(self, count: int, known: float = 0.25) -> Iterator[Utterance]:
-        """One person reads two or three of their own words. With the chance `known`, the box has shown them before."""
+        """One person reads two or three of their own words. With the chance `known`, the box has shown them before.
+
+        Cards are read clearly, so most readers are those who recorded single words, or synthetic.
+        """
         director, readers = self._director, [parts for parts in self._readers.values() if len(parts) > 25]
+        clear = [parts for parts in readers if parts[0].clip.collection not in READ_ALOUD]
         for _ in range(count):
-            said = director.pick(readers or list(self._readers.values()))
+            if self._rng.random() < 0.3:
+                *first, last = self._rng.choice(builtin_deck().cards, director.pick([2, 2, 3]), replace=False)
+                text = f"{', '.join(first)} {JOINER} {last}"
+                samples = self.heard([self._synthetic(f"{WAKE_WORD}, {text}")], self._rng.uniform(14, 30))
+                yield Utterance("pile", samples, Listen("pile", "pile"), text)
+                continue
+            said = director.pick(director.pick([clear, clear, readers]) or list(self._readers.values()))
             pool = Pool(said, lambda part: float(np.exp(self._cards.log_chance(part.clip.text) * 0.7)))
             parts = list({part.word: part for part in (pool.draw(self._rng) for _ in range(9))}.values())
             parts = parts[: director.pick([2, 2, 3])]

@@ -5,6 +5,7 @@ import logging
 import tempfile
 import time
 from collections import deque
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -14,19 +15,21 @@ from audio.card import survey
 from audio.devices import DeviceError
 from audio.echo import BLOCK
 from audio.files import RATE, Samples, SoundWriter, resample
+from audio.sounds import in_rhythm
 from audio.streams import Output, list_devices
 from audio.voices import Voice, choose_engines
 from grammars.deck import suggest
-from grammars.lines import line
+from grammars.lines import entry, line
 from host.commands.demo.table import EventLine, Players, SimulatedTable
 from host.ears import Ears
 from host.session import Session
 from host.storage.settings import Settings
 
-PILES = 3
+PILES = 4
 MOST_TRIES = 40
 PITCHES = {1: 0.86, 2: 1.12}  # of each player's voice, against the host's
 LOUDNESS = 0.6
+PLAYERS_BEAT = 0.8  # seconds
 AHEAD_SECONDS = 3.0  # how far the game may run ahead of the speaker
 FALLBACK_FILE = Path("tablehost-demo.wav")
 log = logging.getLogger(__name__)
@@ -53,11 +56,12 @@ def run_demo(models_dir: Path, settings: Settings, out: Path | None, seed: int |
 
 
 class _Game:
-    """Two players take three dealt piles, and think differently on the second."""
+    """Two players take a few dealt piles, count for themselves, and think differently on the second."""
 
     def __init__(self, table: SimulatedTable, voice: Voice) -> None:
         self._table, self._voice, self._players = table, voice, Players(table)
         self._words: tuple[str, ...] = ()
+        self._counted_on: list[str] = []
 
     def play(self) -> None:
         self._players.hear_out(0, 1.0)
@@ -65,10 +69,17 @@ class _Game:
             if self._players.latest("game_over"):
                 return
             if self._players.awaited == "answer":
-                self._answer()
+                self._answer(count=())
+            elif self._may_count():
+                self._answer(count=entry("count.up"))
             else:
-                self._say({1 + attempt % 2: self._line()})
+                self._say({1 + attempt % 2: [self._line()]})
         raise DemoError("The host did not understand the synthetic players. To check it, run: tablehost doctor")
+
+    def _may_count(self) -> bool:
+        """Once a pile. If the host misses it, they ask it to count."""
+        is_new = self._players.latest("pile").get("cards") != self._counted_on
+        return self._players.awaited == "ready" and is_new and len(self._players.all("verdict")) < PILES
 
     def _line(self) -> str:
         awaited = self._players.awaited
@@ -78,31 +89,28 @@ class _Game:
         if awaited == "word":
             return f"{self._words[0]}."
         self._words = ()
-        if awaited == "ready":
-            return call + line("demo.ready")
-        if awaited != "next_pile":
+        if awaited != "ready":
             return line("demo.call") + line("demo.play")
-        return line("demo.call") + line("demo.stop" if len(self._players.all("verdict")) >= PILES else "demo.next")
+        has_played = len(self._players.all("verdict")) >= PILES
+        return line("demo.call") + line("demo.stop") if has_played else call + line("demo.ready")
 
-    def _answer(self) -> None:
-        cards = self._players.latest("pile")["cards"]
+    def _answer(self, count: Sequence[str]) -> None:
+        cards = self._counted_on = self._players.latest("pile")["cards"]
         first = second = suggest(cards) or line("demo.any_word")
         if len(self._players.all("verdict")) == 1:
             others = (suggest([card]) for card in cards)  # this player has only one of the cards in mind
             second = next((word for word in others if word and word != first), line("demo.other_word"))
         self._words = (first, second)
-        self._say({1: f"{first}.", 2: f"{second}."})
+        self._say({seat: [f"{word}." for word in (*count, own)] for seat, own in enumerate(self._words, 1)})
 
-    def _say(self, lines: dict[int, str]) -> None:
-        texts = {seat: text[0].upper() + text[1:] for seat, text in lines.items()}
-        now = round(self._table.host.now, 3)
-        self._table.events += [
-            {"t": now, "event": "player", "seat": seat, "text": text} for seat, text in texts.items()
-        ]
-        voices = [
-            resample(self._voice.render(text, 0.92 / PITCHES[seat]), RATE * PITCHES[seat]) * LOUDNESS
-            for seat, text in texts.items()
-        ]
+    def _say(self, lines: dict[int, list[str]]) -> None:
+        """Each seat's lines fall on an even beat."""
+        now, voices = round(self._table.host.now, 3), []
+        for seat, own in lines.items():
+            texts, pitch = [text[0].upper() + text[1:] for text in own], PITCHES[seat]
+            self._table.events.append({"t": now, "event": "player", "seat": seat, "text": " ".join(texts)})
+            parts = [resample(self._voice.render(text, 0.92 / pitch), RATE * pitch) for text in texts]
+            voices.append(in_rhythm(parts, PLAYERS_BEAT) * LOUDNESS)
         self._players.speak(*voices)
 
 

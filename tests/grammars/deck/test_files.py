@@ -57,7 +57,7 @@ def test_a_cards_text_is_kept(load, card):
         ("deck.csv", f'{LINES}"red\nblue\n', "line 5: a quotation mark"),
         ("deck.csv", f"{LINES}red,blue\n", "line 5: .* several columns"),
         ("deck.csv", f"card\n{LINES}black, white and grey\n", "line 6: .* comma"),
-        ("deck.txt", "море\nлес\nдом\nсад\n".encode("cp1251"), "line 1: .* UTF-8"),
+        ("deck.txt", "\n".join(["школа", "зима", "пляж", "дождь"]).encode("cp1251"), "line 1: .* UTF-8"),
         ("deck.txt", "red\nRed\nblue\n", "has 2"),
         ("deck.txt", "", "has 0"),
         ("deck.xlsx", b"PK\x03\x04\x14\x00\x00\x00", "save it as CSV"),
