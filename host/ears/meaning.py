@@ -22,7 +22,7 @@ from host.ears.wake import WakeCall
 from host.messages import Listen
 
 # How widely it searches, which trades time for a chance of the right text.
-MENDING_ROUNDS, MENDED_WIDTH, MENDED_KEPT, NAMED_KEPT = 2, 12, 3, 4
+MENDING_ROUNDS, MENDED_WIDTH, MENDED_KEPT, NAMED_KEPT = 2, 10, 3, 4
 _CLEAR_RISE = 20.0  # decibels above the background; louder tells no more
 
 Fits = dict[str, float]
@@ -134,7 +134,8 @@ class _Clip:
         written = opinion.guesses[0]
         texts = [*opinion.guesses, *named, *sounding_like(written, sense.listed), *self._close_guesses()]
         if mend and not sense.interpret(written).listed:
-            if sense.any_command:
+            is_known = bool(sense._clues_of(written).get("pile_due")) and not sense.vocabulary.strange(written)
+            if sense.any_command and not is_known:
                 texts += self._mended(opinion.guesses, sense.vocabulary.sound_alikes, sense._as_a_command)
             if sense.expects_cards:
                 texts += self._mended(opinion.guesses, sense.cards.alternatives, sense._as_a_pile)
@@ -213,12 +214,18 @@ class _Clip:
         best = list(guesses)
         for _ in range(MENDING_ROUNDS):
             fits = _fits(self._quick, [*best, *(other for text in best for other in swaps(text) if other)])
-            # Parsing is dear, so only the most promising are parsed.
+            # Parsing is dear, so it goes by promise, and ends with the first few texts that make whole sense.
             promise = {text: weights["quick"] * fit + rough_prior(text) for text, fit in fits.items()}
+            whole = 0
             for text in sorted(promise, key=promise.__getitem__, reverse=True)[:MENDED_WIDTH]:
                 # Sense counts double: the quick recognisers alone would pick texts that Whisper then throws out.
                 scores[text] = weights["quick"] * fits[text] + 2 * sense.prior(text)
+                whole += not sense._clues_of(text).keys().isdisjoint(("listed", "whole", "pile"))
+                if whole == MENDED_KEPT:
+                    break
             best = sorted(scores, key=scores.__getitem__, reverse=True)[:MENDED_KEPT]
+            if plain(best[0]) in map(plain, guesses):
+                break  # no swap has helped
         return [text for text in best if sense.interpret(text).intents]
 
 
