@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+from grammars._names import is_only_a_name
 from grammars._sentence import exactly
 from grammars.data import load
 from grammars.grammar import Language
@@ -72,6 +73,8 @@ def _mended(before: Utterance, marker: str, after: Utterance, moment: str, under
     if not after.words or after.words in map(words_of, _words("retractions")):
         return _taken_back(before, moment, understand, plain) if denies or after.words else None
     commands, instead = before.language.commands, exactly(after, moment)
+    if renamed := _with_name_swapped(before, after, moment):
+        return renamed
     swapped = _with_value_swapped(before, after, moment) or _with_card_swapped(before, after, moment)
     is_command = any(not (commands[one.name].reply or commands[one.name].open_ended) for one in instead)
     if swapped and (not is_command or exactly(before.with_text(swapped), moment)):
@@ -141,6 +144,14 @@ def _with_value_swapped(before: Utterance, after: Utterance, moment: str) -> str
             if places and any(kind.startswith("<") for kind in kinds):
                 start, end, cut = old[places[-1]].start, old[places[-1] + size - 1].end, said[size - 1].end
                 return before.text[:start] + after.text[said[0].start : cut] + before.text[end:] + after.text[cut:]
+    return None
+
+
+def _with_name_swapped(before: Utterance, after: Utterance, moment: str) -> str | None:
+    """One name in place of the last of a list, though alone it might be read as a slip for a command."""
+    names = next(reversed(exactly(before, moment)), Intent("")).slots.get("names", ())
+    if names and names[-1] and before.text.endswith(names[-1]) and is_only_a_name(after.text.strip(_STOPS)):
+        return before.text.removesuffix(names[-1]) + after.text
     return None
 
 

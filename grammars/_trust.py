@@ -80,11 +80,12 @@ def without_strays(intents: list[Intent], best: Guess, heard: Utterance) -> list
             return [*intents[:first], sure, *(one for one in intents[first:] if one not in grave)]
     if best.names.isdisjoint(intent.name for intent in intents):
         return intents
+    only_answers = all(commands[name].answers for name in best.names)
     return [
         intent
         for intent in intents
         if intent.name in best.names
-        or commands[intent.name].starts
+        or (commands[intent.name].starts and not only_answers)
         or _is_listed(intent, heard)
         or not _has_free_words(intent, heard)
     ]

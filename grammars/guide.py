@@ -24,19 +24,16 @@ sentence can hold several ("play TEAM3 with four players and two stars"). In typ
 The wake word is not needed for:
 
 - a reply to the host's question, until ten seconds after it has asked for the second time;
-- "ready", "wait", "no" and an offer to help, from the read-back of a pile until "three";
+- your own "one, two, three" and the words after it, whenever a turn is due;
+- "ready", "wait" and an offer to help, from the reading of a pile until "three", and "no" to its read-back;
 - "ready" before a TEAM3 round, for a minute and a half;
-- "wrong", "that was a match" and "that was a miss", for five seconds after a verdict;
-- "next pile", for twenty seconds after a verdict, when the host deals.
+- "wrong", "that was a match", "that was a miss" and "close enough", for five seconds after a verdict;
+- "next pile", when the host deals.
 
 While a TEAM3 round runs, only the wake word followed by finished, pause, time, foul or "we give up" counts.
 
-Where it can only guess, the host asks "Did you mean: undo?" first, and where it cannot, it says what would work.
-
-Expect it to miss some long, chatty sentences. Two sets of 200 typed commands and rules questions were model-written
-without sight of the grammar. At the first try it understood 147 of the first set and took 8 for another action; after
-being widened, 156 of the second set, and 5 for another action. It was then widened again, with both sets in view, so
-they are now tests (`tests/grammars/phrasings.tsv`) and no longer a measure.
+Where it can only guess, the host asks "Did you mean: undo?" first, and where it cannot, it says what would work. If you
+correct yourself, the last version counts. [Understanding](understanding.md) says how, and how often it is right.
 """
 
 

@@ -23,6 +23,13 @@ class ConnecTeamSetup(Setup[Game]):
     variants = (*VARIANTS, "mission")  # "mission" is the one that `details` names, or else the team's next
     restarting = ("dealing",)
 
+    def expanded(self, scene: Scene, intents: list[Intent]) -> list[Intent]:
+        """In "sofa and couch, that should count", the words are the last turn's, and no pile."""
+        if not (isinstance(scene.game, Game) and scene.game.turns and any(one.name == "overrule" for one in intents)):
+            return intents
+        said = set(scene.game.turns[-1].words)
+        return [one for one in intents if one.name != "cards" or said.isdisjoint(one.slots["cards"])]
+
     def gathered(self, scene: Scene, plan: GamePlan, intent: Intent) -> GamePlan:
         details = without(plan.details, "n")
         if "n" in intent.slots:

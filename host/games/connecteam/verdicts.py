@@ -267,7 +267,9 @@ def _payer_assumed(scene: Scene, pending: PendingVerdict) -> None:
 
 
 def _theme_given(scene: Scene, intent: Intent, pending: PendingVerdict) -> None:
-    if intent.slots.get("fits", intent.name == "yes"):
+    if intent.name == "overrule" and "close" not in intent.slots:  # about the verdict, and not the theme
+        scene.queue.appendleft(intent)
+    elif intent.slots.get("fits", intent.name != "no"):
         mend_theme(scene, Intent("fits_theme", {"fits": True}))
     _conclude(scene, pending)
 
@@ -298,7 +300,7 @@ _SIZE = _about_the_turn("number", "number", "number size", _size_given)
 _ALL_THREE = _about_the_turn("how_many_agreed", "yes_no", "yes no number all_three", _agreement_given)
 _WHO_HELPED = _about_the_turn("player", "player", "player number", _helper_given, _helper_assumed)
 _WHO_PAYS = _about_the_turn("player", "player", "player number pays", _payer_given, _payer_assumed)
-_FITS_THEME = _about_the_turn("offer", "yes_no", "yes no fits_theme", _theme_given)
+_FITS_THEME = _about_the_turn("offer", "yes_no", "yes no fits_theme overrule", _theme_given)
 _POINT_OR_NOT = QuestionKind(
     "point_or_not",
     dict.fromkeys(("yes", "no", "outcome", "overrule"), _point_given)

@@ -188,3 +188,26 @@ def test_it_goes_on_after_the_microphone_was_lost_in_mid_word(table):
     table.channels = [1.0, 0.5]
     table.play(0.5, say("computer, whose turn is it"), 1.5)
     assert table.names == ["whose_turn"]
+
+
+@pytest.mark.parametrize("voice", [MAN, WOMAN])
+def test_a_pause_for_thought_does_not_end_an_unfinished_sentence(table, voice):
+    table.expect("idle")
+    table.play(0.5, say("computer, play connect team with", voice), 2, say("five players", voice), 2)
+    assert [heard.parsed.intents for heard in table.of(Heard)] == [
+        tuple(understand("play connect team with five players", "idle", woke=True))
+    ]
+
+
+def test_a_finished_sentence_is_not_waited_on(table):
+    table.expect("idle")
+    table.play(0.5, say("computer, play connect team with five players"))
+    ended = table.now
+    table.play(3)
+    assert table.names == ["play", "players"] and table.times[-1] < ended + 0.8
+
+
+def test_a_name_at_the_table_is_heard_again(table):
+    table.expect("pile", hints=("Siobhan", "Priya", "Will"), names=("Siobhan", "Priya", "Will"))
+    table.play(0.5, say("computer, skip Shivawn"), 2)
+    assert [(intent.name, intent.slots) for intent in table.intents] == [("skip_player", {"who": ("Siobhan",)})]
