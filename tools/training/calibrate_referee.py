@@ -78,7 +78,7 @@ def _fit_case(done: Sequence[Trial]) -> Calibration:
     # The expected mistakes, which vary far less from one draw of scenes to the next than the counted ones.
     expected = np.cumsum(1 - sureness) / len(done)
     sure = {
-        caution: round(max(float(sureness[max(np.searchsorted(expected, wrong) - 1, 0)]), LEAST_SURE[caution]), 3)
+        caution: round(max(float(sureness[max(int((expected < wrong).sum()) - 1, 0)]), LEAST_SURE[caution]), 3)
         for caution, wrong in WRONG.items()
     }
     return Calibration(weights.round(4).tolist(), sure, too_few_voices=1)

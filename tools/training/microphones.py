@@ -20,7 +20,7 @@ def spoilt(heard: Samples, capsules: Sequence[Samples], rng: np.random.Generator
     """`heard` is [microphones, samples]. About half of all sounds pass unharmed."""
     length = heard.shape[1]
     if capsules and rng.random() < 0.15:
-        heard = signal.fftconvolve(heard, capsules[rng.integers(len(capsules))][None])[:, :length]
+        heard = signal.fftconvolve(heard, capsules[int(rng.integers(len(capsules)))][None])[:, :length]
     if rng.random() < 0.1:
         hertz = fft.rfftfreq(length, 1 / RATE)
         band = 1 / (1 + (hertz / rng.uniform(3400, 7000)) ** 12) / (1 + (rng.uniform(80, 300) / (hertz + 1)) ** 4)

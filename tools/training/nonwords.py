@@ -72,7 +72,7 @@ def laugh(word: Clip, rng: np.random.Generator) -> Samples:
         voiced = soxr.resample(vowel, RATE * pitch * rng.normal(1, 0.03), RATE, "QQ")[
             : int(beat * rng.uniform(0.35, 0.7))
         ]
-        pulse = _whispered(vowel, beat + rng.integers(300), rng) * breathiness
+        pulse = _whispered(vowel, beat + int(rng.integers(300)), rng) * breathiness
         pulse *= signal.windows.tukey(len(pulse), 0.6)
         pulse[beat // 4 :][: len(voiced)] += voiced * signal.windows.tukey(len(voiced), 0.7)
         pulses.append(pulse * rng.uniform(0.6, 1) * 0.88**number)

@@ -88,7 +88,7 @@ def measured_places(corpora: Path, *, held_out: bool) -> list[list[Samples]]:
 def measured(count: int, places: Sequence[Sequence[Samples]], rng: np.random.Generator) -> Iterator[Room]:
     """Seats from one place each. Most places are halls, so their ring is shortened to a home's."""
     for _ in range(count):
-        place, clarity = places[rng.integers(len(places))], rng.uniform(*CLARITY)
+        place, clarity = places[int(rng.integers(len(places)))], rng.uniform(*CLARITY)
         seats = []
         for index in rng.choice(len(place), SEATS, replace=len(place) < SEATS):
             # Another speed gives other echoes, so that two seats differ even where the place has one response.

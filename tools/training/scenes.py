@@ -62,7 +62,7 @@ class Director:
         self.cast, self.household, self.rng = cast, household, rng
 
     def pick(self, options: Sequence[Item]) -> Item:
-        return options[self.rng.integers(len(options))]
+        return options[int(self.rng.integers(len(options)))]
 
     def draw(self) -> Scene:
         while True:

@@ -35,7 +35,7 @@ class Stage:
     def render(self, scene: Scene, length: int) -> Samples:
         """[length, microphones]"""
         rng = self.rng
-        room = self.rooms[rng.integers(len(self.rooms))]
+        room = self.rooms[int(rng.integers(len(self.rooms)))]
         if rng.random() < self.close:
             room = room * np.exp(-np.arange(room.shape[2], dtype=np.float32) / 300)
         size = fft.next_fast_len(length + room.shape[2], real=True)
@@ -68,13 +68,13 @@ class Stage:
             talkers = talkers if kind == "babble" else [np.concatenate(talkers)]
             beds = np.stack([np.sum([stretch(talker) for talker in talkers], axis=0) for _ in range(channels)])
         elif kind in self.household:
-            source = self.household[kind][rng.integers(len(self.household[kind]))]
+            source = self.household[kind][int(rng.integers(len(self.household[kind])))]
             beds = np.stack([stretch(source) for _ in range(channels)])
         else:
             beds = rng.standard_normal((channels, length), np.float32)
             shape *= (np.arange(len(shape), dtype=np.float32) + 30) ** -rng.uniform(0, 1)
         if kind == "television":  # from across the room
-            shape = shape * fft.rfft(self.rooms[rng.integers(len(self.rooms))][0, 0, 100:], length)
+            shape = shape * fft.rfft(self.rooms[int(rng.integers(len(self.rooms)))][0, 0, 100:], length)
         beds = fft.irfft(fft.rfft(beds) * shape, length)
         beds = beds / peak_level(beds[0]) + rng.standard_normal(beds.shape, np.float32) * 0.01
         bed: Samples = beds.astype(np.float32)

@@ -68,8 +68,8 @@ def phone_loss(streams: Tensor, scenes: list[Scene]) -> Tensor:
     costs = functional.ctc_loss(
         streams[list(rows), list(chosen)].transpose(0, 1),
         torch.tensor([PHONE_IDS[phone] for phones in said for phone in phones], dtype=torch.long),
-        [streams.shape[2]] * len(trials),
-        [len(phones) for phones in said],
+        torch.full([len(trials)], streams.shape[2]),
+        torch.tensor([len(phones) for phones in said]),
         reduction="none",
         zero_infinity=True,
     )
