@@ -102,7 +102,7 @@ class Cast:
         for attempt in range(1000):
             if hard and attempt < 6:
                 alike = self._alike[collection, *_likenesses(part.word)[rng.integers(4)]]
-                other = max((alike[index] for index in rng.integers(len(alike), size=2)), key=self._appeal)
+                other: Part = max((alike[index] for index in rng.integers(len(alike), size=2)), key=self._appeal)
             else:
                 other = (self._collections[collection] if attempt < 40 else self.words).draw(rng)
             fits = not same_length or attempt > 20 or _syllables(other.word) == _syllables(part.word)

@@ -35,7 +35,8 @@ class Layer(nn.Module):
         # Written out, because torch's fused attention is several times slower on a processor.
         attended = (query @ key.transpose(2, 3) / 8).softmax(3) @ value
         x = x + self.out_proj(attended.transpose(1, 2).flatten(2))
-        return x + self.fc2(functional.gelu(self.fc1(self.final_layer_norm(x))))
+        x = x + self.fc2(functional.gelu(self.fc1(self.final_layer_norm(x))))
+        return x
 
 
 def _neighbours(x: Tensor, stride: int) -> Tensor:
@@ -45,6 +46,8 @@ def _neighbours(x: Tensor, stride: int) -> Tensor:
 
 
 class Encoder(nn.Module):
+    pace: Tensor
+
     def __init__(self) -> None:
         super().__init__()
         self.conv1, self.conv2 = nn.Linear(3 * MELS, WIDTH), nn.Linear(3 * WIDTH, WIDTH)
@@ -58,7 +61,8 @@ class Encoder(nn.Module):
         x = x + torch.cat([angles.sin(), angles.cos()], dim=1)
         for depth, layer in enumerate(self.layers):
             x = layer((x[:, ::2] + x[:, 1::2]) / 2 + pitch if depth == FINE_LAYERS else x)
-        return self.layer_norm(x)
+        heard: Tensor = self.layer_norm(x)
+        return heard
 
     def start_from_whisper(self) -> None:
         stored = load_file(hf_hub_download(BASE, "model.safetensors"))
@@ -89,7 +93,8 @@ class Pitches(nn.Module):
         x = self.second(self.first(harmonics.permute(0, 3, 1, 2)).relu()).relu()
         x = (x + self.third(x)).relu()
         x = functional.max_pool2d(x, (1, 4)).permute(0, 2, 3, 1)
-        return self.summary(torch.cat([x.flatten(2), x.amax(2), x.mean(2) * 3], dim=2) / 2)
+        summary: Tensor = self.summary(torch.cat([x.flatten(2), x.amax(2), x.mean(2) * 3], dim=2) / 2)
+        return summary
 
 
 class Network(nn.Module):

@@ -69,7 +69,7 @@ READERS: dict[str, Callable[[Path], Iterator[Sentence]]] = {
 
 
 def _common_voice_texts(folder: Path) -> dict[str, dict[str, str]]:
-    rows = {}
+    rows: dict[str, dict[str, str]] = {}
     for listing in ("validated", "gender_validated", "testing_data"):
         for path in (folder / "dataset").glob(f"{listing}.tsv"):
             lines = path.read_text(encoding="utf-8").splitlines()
