@@ -13,7 +13,8 @@ ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
 GAME = re.compile(r"^```console\n\$ tablehost (play --text.*)\n((?:.*\n)*?)```", re.MULTILINE)
 COMMAND = re.compile(
-    r"^(?:\$ | {4})?tablehost ((?:setup|play|judge|hear|doctor|demo|print|records|service)\b[^#|<>\n]*)", re.M
+    r"^(?:\$ | {4})?tablehost ((?:setup|play|judge|hear|doctor|demo|print|records|service|watch|tell)\b[^#|<>\n]*)",
+    re.MULTILINE,
 )
 
 
