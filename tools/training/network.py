@@ -35,8 +35,8 @@ class Layer(nn.Module):
         # Written out, because torch's fused attention is several times slower on a processor.
         attended = (query @ key.transpose(2, 3) / 8).softmax(3) @ value
         x = x + self.out_proj(attended.transpose(1, 2).flatten(2))
-        x = x + self.fc2(functional.gelu(self.fc1(self.final_layer_norm(x))))
-        return x
+        change: Tensor = self.fc2(functional.gelu(self.fc1(self.final_layer_norm(x))))
+        return x + change
 
 
 def _neighbours(x: Tensor, stride: int) -> Tensor:
