@@ -68,7 +68,6 @@ def test_it_never_wakes_answers_or_scores_from_its_own_voice(simulated, voice):
     family.table.wait(3)
     assert (family.all("heard"), family.all("sound")) == ([], [])
     family.start("play Connect Team without cards with two players")
-    family.insist("next pile", lambda: family.awaited == "ready")
     family.insist("ready", lambda: family.awaited == "answer", wake=False)
     since = len(family.table.events)
     family.table.wait(45)

@@ -60,7 +60,7 @@ def test_connecteam_with_two_voices_at_once(simulated, tmp_path, people):
     events = replay(np.concatenate(family.tapes.heard), tmp_path / "replay")
     assert events == family.table.events
     assert 2 <= family.latest("game_over")["score"] <= 3, family.story()
-    assert family.overrulings <= 1, family.story()
+    assert family.overrulings == 0, family.story()
 
 
 @with_either_people

@@ -46,7 +46,6 @@ def test_the_draft_and_the_host_as_partner(simulated, request_, words):
 def test_one_at_a_time_after_a_timed_count(simulated):
     family = simulated(explanations="brief", one_at_a_time=True, thinking_seconds=3)
     family.start("play Connect Team without cards with two players")
-    family.insist("next pile", lambda: family.awaited == "ready")
     family.table.wait(20, lambda: family.awaited == "answer")
     assert family.awaited == "answer", family.story()
     family.play_turn(None, ("zebra", "anchor"), [np.concatenate([say("zebra"), silence(0.9), say("anchor", WOMAN)])])
