@@ -51,7 +51,7 @@ def hosted(options, **settings):
         with closing(LiveTable(card, write_settings(Path(state), **settings), command=command)) as table:
             family = Family(table)
             table.wait_for_log("Listening on")
-            family.hear_out(0, 60)
+            family.settle()
             yield family
 
 

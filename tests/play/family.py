@@ -45,9 +45,13 @@ class Family(Players):
                 self.say("yes")
         assert until(), self.story()
 
-    def start(self, request):
+    def settle(self):
+        """Until a host that has just started listens, and has said whatever it had to."""
         self.table.wait(self.table.patience, lambda: self.latest("listen"))
         self.hear_out(0, 4.0)
+
+    def start(self, request):
+        self.settle()
         self.insist(request, lambda: self.awaited not in ("command", "yes_no"))
         if self.awaited == "number":  # it missed that part
             self.insist(re.search(r"\w+ players.*", request)[0], lambda: self.awaited != "number")

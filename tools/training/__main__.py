@@ -24,7 +24,7 @@ from tools.training.export import blended, export, restore
 from tools.training.trainer import load_network, train
 from tools.training.utterances import Scriptwriter
 
-STEPS, SEED, KEPT_FROM_START = 5400, 3, 0.25
+STEPS, SEED, KEPT_FROM_START = 1400, 3, 0.25
 VOICES = ("training", "noise")
 CORPORA = ("LibriSpeech", "speechocean762", "common-voice", "an4")
 

@@ -59,7 +59,7 @@ def test_a_typed_host_is_told_and_watched_however_deep_its_folder(start, tmp_pat
 
     list(ask(state, {"tell": f"{START}, we have five piles"}))
     told = tablehost("tell", "--state", state, "computer,", "pet and fur")
-    assert (told.returncode, "pet, fur" in told.stdout, "{" in told.stdout) == (0, True, False)
+    assert (told.returncode, "Pet, fur" in told.stdout, "{" in told.stdout) == (0, True, False)
     reply = events_of(tablehost("tell", "--json", "--state", state, "cat / cats"))
     assert [event["verdict"] for event in reply if event["event"] == "verdict"] == ["match"]
 
