@@ -34,9 +34,9 @@ class Layer(nn.Module):
         query, key, value = projected.permute(2, 0, 3, 1, 4).unbind(0)
         # Written out, because torch's fused attention is several times slower on a processor.
         attended = (query @ key.transpose(2, 3) / 8).softmax(3) @ value
-        x = x + self.out_proj(attended.transpose(1, 2).flatten(2))
-        change: Tensor = self.fc2(functional.gelu(self.fc1(self.final_layer_norm(x))))
-        return x + change
+        mixed: Tensor = x + self.out_proj(attended.transpose(1, 2).flatten(2))
+        change: Tensor = self.fc2(functional.gelu(self.fc1(self.final_layer_norm(mixed))))
+        return mixed + change
 
 
 def _neighbours(x: Tensor, stride: int) -> Tensor:
