@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from grammars.commands import understand
+from grammars.commands import phrases, understand
 from grammars.grammar import ENGLISH, Language, Moment
 from grammars.intents import Intent
 
@@ -149,6 +149,9 @@ class Listen:
     @property
     def row(self) -> Moment:
         return self.language.moments[self.moment]
+
+    def _phrases(self, *, woke: bool) -> tuple[str, ...]:
+        return phrases(self.moment, woke=woke, language=self.language)
 
     def understand(self, text: str, *, woke: bool, guess: bool = True) -> tuple[Intent, ...]:
         names = self.hints if self.names is None else self.names

@@ -36,7 +36,7 @@ class OpenQuestion:
     prompt: str
     about: object = None  # `Scene.ask` has checked it against the kind
     times: int = 0  # how often it has been put
-    key: str = ""  # of its line; `<key>_why`, if there is one, gives the reason for asking
+    key: str = field(default="", compare=False)  # of its line; any `<key>_why` gives the reason for asking
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,29 @@ from audio.files import RATE
 from audio.speech import Stretch
 from audio.tape import Tape
 from grammars.data import load
+from grammars.intents import Intent
+from grammars.words.sounds import all_pronunciations
 from host.ears._timing import CRY, LONGEST_REPLY, MARGIN, ONE_WORD
 from host.ears.meaning import Interpreter
 from host.ears.sense import plain
 from host.messages import Answered, Listen, Ruling, Verdict
 
 _VERDICTS: tuple[Verdict, ...] = ("match", "miss")
+
+
+class _ForCries(Listen):
+    """Listens for the question's own replies, and takes each cry as the first of its kind."""
+
+    def _phrases(self, *, woke: bool) -> tuple[str, ...]:
+        cries = load("addressing")["cries"]
+        # A guessed pronunciation, as of "awww", fits a laugh as well.
+        known = [cry for cry in cries["match"] + cries["miss"] if set(cry.split()) <= all_pronunciations().keys()]
+        return tuple(dict.fromkeys([*super()._phrases(woke=woke), *known]))
+
+    def understand(self, text: str, *, woke: bool, guess: bool = True) -> tuple[Intent, ...]:
+        cries = load("addressing")["cries"]
+        reply = next((cries[verdict][0] for verdict in _VERDICTS if plain(text) in cries[verdict]), text)
+        return super().understand(reply, woke=woke, guess=guess)
 
 
 @dataclass
@@ -41,14 +58,13 @@ class Reaction:
     def _cried(self, interpreter: Interpreter, tape: Tape) -> Verdict | None:
         """Cries that disagree settle nothing."""
         cries = load("addressing")["cries"]
-        asking = Listen("yes_no", cries["moment"], free_speech=True, language=self.listen.language)
+        asking = _ForCries("yes_no", cries["moment"], free_speech=True, language=self.listen.language)
         sound, found = tape.mono(self.words_ended, tape.now), set()
         for burst in find_bursts(sound[:, None])[:2]:
             if burst.start < CRY * RATE and burst.end - burst.start < (ONE_WORD + MARGIN) * RATE:
                 margin = round(MARGIN / 2 * RATE)
                 meaning = interpreter.read(sound[max(burst.start - margin, 0) : burst.end + margin], asking, woke=False)
                 for verdict in _VERDICTS:
-                    means_it = meaning.sure and meaning.intents == asking.understand(cries[verdict][0], woke=False)
-                    if means_it or (not meaning.intents and plain(meaning.text) in cries[verdict]):
+                    if meaning.sure and meaning.intents == asking.understand(cries[verdict][0], woke=False):
                         found.add(verdict)
         return found.pop() if len(found) == 1 else None

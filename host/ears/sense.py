@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from grammars.commands import Intent, left_over, phrases
+from grammars.commands import Intent, left_over
 from grammars.data import load
 from grammars.grammar import ENGLISH, Language
 from host.ears._cards import JOINER, Cards
@@ -49,7 +49,7 @@ class Interpretation:
 
 class Sense:
     def __init__(self, listen: Listen, vocabulary: Vocabulary, *, woke: bool) -> None:
-        self.listed = phrases(listen.moment, woke=woke, language=listen.language)
+        self.listed = listen._phrases(woke=woke)
         self.vocabulary = vocabulary.including(listen.hints)
         self._listen, self._woke, self._commands = listen, woke, listen.language.commands
         self._awaits = listen.waits_for in _QUESTIONS or (woke and listen.row.closed)

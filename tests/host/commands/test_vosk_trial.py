@@ -54,7 +54,7 @@ def test_set_up_turns_off_a_model_that_does_not_help_and_says_why(with_vosk, cap
     monkeypatch.setattr(_vosk_trial, "MOST_DELAY", float("inf"))
     setup._try_vosk(with_vosk)
     said = capsys.readouterr().out
-    heard = re.search(r"Vosk is off. It does not help: with it the host heard (\d) of 7 .* (\d) without", said)
+    heard = re.search(r"Vosk is off. It does not help: with it the host heard (\d) of 7 .*? (\d) without", said)
     assert heard and int(heard[1]) == int(heard[2]) >= 4, said
     assert models._proven_vosk_path(with_vosk) is None
 

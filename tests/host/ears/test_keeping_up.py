@@ -62,7 +62,11 @@ UNSURE = Ruling("unsure", doubt="words", ended=1.25)
 
 @pytest.mark.parametrize(
     ("cry", "verdict"),
-    [("yes", "match"), ("yay", "match"), ("no", "miss"), ("nope", "miss"), ("ha ha ha", "unsure"), ("", "unsure")],
+    [
+        *((cry, "match") for cry in ("yes", "yay", "woo hoo")),
+        *((cry, "miss") for cry in ("no", "nope", "ugh", "oh no")),
+        *((sound, "unsure") for sound in ("ha ha ha", "ha", "what", "")),
+    ],
 )
 def test_a_cry_settles_what_the_referee_could_not(table, monkeypatch, cry, verdict):
     ruling = answered_and_cried(table, monkeypatch, UNSURE, cry)

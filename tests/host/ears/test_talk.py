@@ -207,7 +207,11 @@ def test_a_finished_sentence_is_not_waited_on(table):
     assert table.names == ["play", "players"] and table.times[-1] < ended + 0.8
 
 
-def test_a_name_at_the_table_is_heard_again(table):
+@pytest.mark.parametrize(("name", "said_as"), [("Siobhan", "Shivawn"), ("Priya", "Preeya"), ("Will", "Will")])
+def test_a_name_at_the_table_is_heard_again(table, name, said_as):
+    """It may have to ask one speaker again, but it takes the name for no other."""
     table.expect("pile", hints=("Siobhan", "Priya", "Will"), names=("Siobhan", "Priya", "Will"))
-    table.play(0.5, say("computer, skip Shivawn"), 2)
-    assert [(intent.name, intent.slots) for intent in table.intents] == [("skip_player", {"who": ("Siobhan",)})]
+    table.play(0.5, say(f"computer, skip {said_as}"), 3, say(f"computer, skip {said_as}", WOMAN), 3)
+    heard = [(intent.name, intent.slots) for one in table.of(Heard) for intent in one.parsed.intents]
+    assert heard == [("skip_player", {"who": (name,)})] * 2
+    assert table.intents
