@@ -8,7 +8,6 @@ import time
 import numpy as np
 
 from audio.echo import BLOCK
-from audio.files import RATE
 from tests.command import COMMAND
 
 
@@ -69,9 +68,3 @@ class Tapes:
         self.played.append(played)
         if self._response.any() and played.any():
             self.room.play(np.convolve(played, self._response))
-
-    def speech_between(self, start, end):
-        """Seconds for which the host sounds, pauses within its speech included."""
-        sounding = np.flatnonzero([block.any() for block in self.played]) * BLOCK / RATE
-        gaps = np.diff(sounding[(start <= sounding) & (sounding < end)])
-        return gaps[gaps < 0.6].sum()

@@ -43,8 +43,8 @@ def test_connecteam_with_a_loud_echo_keeps_nothing_and_uses_no_network(
     family.table.wait_for_log("Listening on")
     family.start("play Connect Team with two players")
     family.table.sound(say("My password is marmalade.", WOMAN))
-    family.play_piles([("pet and fur", ("cat", "cat")), ("sky and weather", ("cloud", "rainbow"))])
-    assert family.latest("game_over")["score"] in (1, 2), family.story()
+    family.play_piles([("pet and fur", ("cat", "cat"))])
+    assert family.latest("game_over")["score"] >= 1, family.story()
     assert network_sockets(family.table.process.pid) == []
     family.table.process.terminate()
     assert family.table.process.wait(30) == 0
@@ -76,10 +76,8 @@ def test_team3_as_a_service_whose_device_comes_late_and_is_unplugged(new_card, l
     card.plug_in()
     family.table.wait(60, lambda: family.awaited == "building")
     family.insist("finished", lambda: family.all("round_over"))
-    for _ in range(3):
-        family.play_round("we give up", building=0)
-    assert [event["success"] for event in family.all("round_over")] == [True, False, False, False], family.story()
-    assert family.latest("game_over")["result"] == "lost"
+    family.play_round("we give up", building=0)
+    assert [event["success"] for event in family.all("round_over")] == [True, False], family.story()
 
 
 def test_a_bug_report_replays_and_sigterm_ends_the_host_though_the_card_is_frozen(

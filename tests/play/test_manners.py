@@ -2,16 +2,18 @@
 
 import gc
 import tracemalloc
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from audio.files import RATE
 from audio.sounds import BEAT
-from tests.audio.speakers import say
+from audio.voices import Voice, choose_engines
+from tests.audio.speakers import installed_models, say
+from tests.benchmarks import pace
 
 LONG_REQUEST = "Computer, play mission six with three players."
-FIRST_TURNS = [("sky and weather", ("cloud", "cloud")), ("pet and fur", ("cat", "dog"))]  # these get explanations
 
 
 def start_talking(family):
@@ -113,27 +115,17 @@ def test_a_finish_that_began_in_time_counts_though_the_chime_sounds(simulated):
     assert [event["result"] for event in family.all("game_over")] == ["won"], family.story()
 
 
-@pytest.mark.parametrize("voice", ["pyttsx3", "auto"])
-@pytest.mark.parametrize("game", ["Connect Team with four players", "Team Three with three players and two stars"])
-def test_the_host_is_brief(simulated, voice, game):
-    family = simulated(voice=voice)
-    family.hear_out(0, 1)
-    marks = [family.table.host.now]
-    family.start(f"play {game}")
-    if family.awaited == "piles":
-        family.insist("we have nine piles", lambda: family.awaited == "pile")
-    for cards, words in [*FIRST_TURNS, ("fruit and yellow", ("banana", "banana")), ("farm and pink", ("pig", "goat"))]:
-        marks.append(family.table.host.now)
-        if "Three" in game:
-            family.play_round(building=len(marks))  # no records to announce
-        else:
-            family.play_turn(cards, words)
-    before, *turns = map(family.tapes.speech_between, marks, [*marks[1:], family.table.host.now])
-    print(f"{game}, {voice}: {before:.1f} s before the first turn; turns of {np.round(turns, 1)} s")
-    assert before < 45, family.story()
-    assert np.mean(turns[len(FIRST_TURNS) :]) < 10, family.story()
+def test_the_host_is_brief_with_a_table_that_has_played_before(tmp_path):
+    """Lengths of speech, counted in samples. They guard against growth; `./benchmark pace` gives the figures."""
+    with closing(Voice(choose_engines("pyttsx3", installed_models()))) as voice:
+        table = pace.TimedTable(tmp_path, voice)
+        pace.game(table, pace.GAMES["dealt"], own_count=True)
+        before, turns = pace.game(table, pace.GAMES["dealt"], own_count=True)
+    assert before < 20
+    assert np.mean(turns) < 5.5
 
 
+@pytest.mark.long
 def test_nothing_piles_up_in_memory_while_it_listens(simulated):
     family = simulated(round_seconds=900, explanations="brief")
     family.start("play mind merge")

@@ -14,7 +14,9 @@ from tests.play.conftest import write_settings
 
 VOICES = Path(__file__).parents[3] / "shared" / "voices"
 needs_voices = pytest.mark.skipif(not VOICES.is_dir(), reason="the recordings in ../shared/voices are absent")
-with_either_people = pytest.mark.parametrize("people", ["synthetic", pytest.param("real", marks=needs_voices)])
+with_either_people = pytest.mark.parametrize(
+    "people", ["synthetic", pytest.param("real", marks=[needs_voices, pytest.mark.long])]
+)
 SUPERVISOR = (
     "Take the long blue piece and stand it on its end. No, stop, the other way round.",
     "Is that one done? Then put the small one across the top of it, very gently.",
@@ -78,6 +80,7 @@ def test_a_team3_round_with_talk_going_on(simulated, tmp_path, people):
     assert [event["success"] for event in family.all("round_over")] == [True]
 
 
+@pytest.mark.long
 def test_what_comes_later_changes_nothing_earlier_and_the_record_keeps_the_timeline(simulated, tmp_path):
     family = simulated(voice="auto", explanations="brief")
     family.start("play mind merge")

@@ -12,7 +12,8 @@ PILES = [("kitchen and job", ("chef", "chef")), ("animal and night", ("owl", "ba
     ("game", "result"),
     [
         ("Connect Team with two players", None),
-        *((f"mission {number} with three players", "failure") for number in range(1, 8)),
+        ("mission 1 with three players", "failure"),
+        *(pytest.param(f"mission {n} with three players", "failure", marks=pytest.mark.long) for n in range(2, 8)),
         ("a challenge with four players", "failure"),
     ],
 )
@@ -25,6 +26,7 @@ def test_connecteam_with_the_box(simulated, game, result):
     assert over["score"] in (1, 2), "one match, and perhaps the objective for the first pile"
 
 
+@pytest.mark.long
 def test_a_dealt_game_of_twelve_piles_in_a_room_that_echoes(simulated):
     family = simulated(echo=1.5)
     family.start("play Connect Team without cards with four players")
@@ -59,7 +61,12 @@ def test_one_at_a_time_after_a_timed_count(simulated):
         ("Dimension Tension with three players", ["finished"] * 3, {"result": "won"}),
         ("Mind Merge", ["finished"], {"result": "won"}),
         ("three versus three with six players", ["team two finished"] * 6, {"team": 2}),
-        ("three versus three with twelve players and four teams", ["team four finished"] * 6, {"team": 4}),
+        pytest.param(
+            "three versus three with twelve players and four teams",
+            ["team four finished"] * 6,
+            {"team": 4},
+            marks=pytest.mark.long,
+        ),
     ],
 )
 def test_team3(simulated, game, endings, outcome):

@@ -43,7 +43,7 @@ def test_a_speaker_that_is_not_heard_is_only_noted():
 @pytest.mark.xdist_group("real_time")
 @pytest.mark.parametrize(
     ("echo", "topic", "finding"),
-    [(True, "echo", "dB of the host's own voice"), (False, "level", "Unmute")],
+    [(True, "echo", "dB of the host's own voice"), pytest.param(False, "level", "Unmute", marks=pytest.mark.long)],
     ids=["a room that echoes", "a perfectly silent one"],
 )
 def test_every_part_of_a_working_machine_is_checked(new_card, tmp_path, echo, topic, finding):

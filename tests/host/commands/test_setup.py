@@ -144,6 +144,7 @@ def test_vosk_can_be_left_out_and_the_voice_is_installed(server, catalogue, with
     assert models.piper_voice_path(with_whisper).read_bytes() == b"{}"
 
 
+@pytest.mark.long
 def test_vosk_is_downloaded_unpacked_and_kept_if_it_hears(server, catalogue, tmp_path):
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as file:
