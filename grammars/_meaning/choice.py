@@ -21,6 +21,7 @@ FOUND_PHRASE = 2.0  # times the odds, where the templates found the same thing i
 NOT_ASKED = 0.2  # times the odds of a rule, where the sentence is no question
 WORTH_WEIGHING = 0.04
 _SMALL_TALK = frozenset(["cancel", "hello"])  # not worth a question
+_ONCE_MORE = frozenset(["play_again", "redo"])
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ def decided(best: Guess, heard: Utterance, moment: str, *, in_doubt: bool = Fals
     answers = any(command.answers for command in commands)
     if (answers and not best.in_place) or (_is_hedged(heard) and any(command.weighty for command in commands)):
         return []
+    if best.names & _ONCE_MORE and not word_list("forbidding").isdisjoint(heard.words[:3]) and "why" not in heard.words:
+        return []  # the model makes little of a "not"
     asks = inquires(heard.words) and word_list("requests").isdisjoint(heard.words[:1])
     in_doubt = best.leaves_number or (
         (in_doubt or asks) and not (answers or all(one.role == "plan" for one in commands))

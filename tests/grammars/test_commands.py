@@ -192,3 +192,8 @@ def test_the_manual_page_is_current():
 )
 def test_a_number_of_several_words_is_read_whole(text, words):
     assert [token.word for token in tokenise(text)] == words.split()
+
+
+@pytest.mark.parametrize("sentence", ["never try that again", "please don't do it again", "let's not do that again"])
+def test_what_is_forbidden_is_not_done_again(sentence):
+    assert understand(sentence, "game_over", woke=True) == []
