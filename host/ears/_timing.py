@@ -24,4 +24,4 @@ LONGEST_ANSWER = 1.8  # what goes on for longer is laughter or talk
 SILENCE = 4.0
 SEAT_CLIP, SEAT_MEMORY = 2.0, 1800.0
 CRY = 1.1  # after the words, a cheer or a groan has begun by then
-BEATS, UNEVEN = (0.33, 1.25), 0.3  # of the players' own count; the second is a share of a beat
+BEATS = 0.33, 1.25  # of the players' own count
