@@ -35,6 +35,7 @@ class Ruling:
     foul: Foul | None = None  # with "unsure": the foul that it would be, if a likely hearing is right
     by_reaction: bool = False  # the referee was unsure, and the table's own cry settled it
     ended: float = field(default=0.0, compare=False, repr=False)  # when the words did, in the clip or on the tape
+    _odds: float | None = field(default=None, compare=False, repr=False)  # log-odds of a match, before any lean
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class RefereeQuestion:
     cards: tuple[str, ...] = ()  # only cards that the host is sure of
     players: int = 2
     names_allowed: bool = False
+    _lean: float = field(default=0.0, compare=False, repr=False)  # added to the log-odds, from this table's turns
 
 
 # Inputs to the dialogue.

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from grammars.deck import Deck
 from grammars.intents import Intent, Slots
 from host.messages import Listen
-from host.storage.saved import Game, Memory, Sitting
+from host.storage.saved import Game, Memory, Sitting, Table
 from host.storage.settings import Settings
 
 Within = TypeVar("Within", contravariant=True)  # what a handler works on: the Scene, which holds this state
@@ -71,6 +71,17 @@ class SharedFlow:
 
 
 @dataclass(frozen=True)
+class _Weighed:
+    """What the referee made of a turn, and how it came out. It is never saved."""
+
+    turn: tuple[int, int]  # the game's number, and the turn's
+    table: Table
+    at: float
+    odds: float
+    matched: bool | None = None
+
+
+@dataclass(frozen=True)
 class State:
     seed: int
     settings: Settings
@@ -95,3 +106,4 @@ class State:
     last_heard: str = ""  # the latest words meant for the host
     misheard: bool = False  # it could not act on them
     unsaved: bool = False  # the disk has refused the latest save
+    _weighed: tuple[_Weighed, ...] = ()

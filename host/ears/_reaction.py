@@ -52,7 +52,8 @@ class Reaction:
         if spoke_until > max(self._heard_until, self.words_ended + MARGIN) and (is_over or not current):
             self._heard_until = tape.now
             if verdict := self._cried(interpreter, tape):
-                return replace(self.answered, ruling=Ruling(verdict, by_reaction=True))
+                ruling = Ruling(verdict, by_reaction=True, _odds=self.answered.ruling._odds)
+                return replace(self.answered, ruling=ruling)
         return self.answered if is_over else None
 
     def _cried(self, interpreter: Interpreter, tape: Tape) -> Verdict | None:

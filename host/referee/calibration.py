@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -19,7 +19,13 @@ class Calibration:
     too_few_voices: float  # the probability above which it does not believe that everybody spoke
 
     def chance_of_match(self, clues: Sequence[float]) -> float:
-        return float(1 / (1 + np.exp(-terms(clues) @ self.weights)))
+        return float(1 / (1 + np.exp(-self._odds(clues))))
+
+    def _odds(self, clues: Sequence[float]) -> float:
+        return float(terms(clues) @ self.weights)
+
+    def _leaning(self, lean: float) -> "Calibration":
+        return replace(self, weights=[self.weights[0] + lean, *self.weights[1:]])
 
 
 def terms(clues: Sequence[float]) -> NDArray[np.float64]:

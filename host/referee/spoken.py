@@ -45,8 +45,11 @@ class Referee:
         evidence = weigh(takes, PilePrior.of(question.cards), players)
         if players == 1:
             return Ruling("unsure", _named(evidence, 1), doubt="lone")
-        calibration = calibrations()[case_of(takes.route, players, written=bool(takes.written))]
-        return replace(decide(evidence, calibration, self.caution, question, players), ended=takes.ended)
+        case = case_of(takes.route, players, written=bool(takes.written))
+        calibration, odds = calibrations()[case], None
+        if case == "mixed":  # a lean has been shown to help only two voices on one microphone
+            calibration, odds = calibration._leaning(question._lean), calibration._odds(evidence.clues)
+        return replace(decide(evidence, calibration, self.caution, question, players), ended=takes.ended, _odds=odds)
 
 
 def decide(

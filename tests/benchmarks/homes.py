@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cache
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from audio.files import RATE, read_sound
 from audio.sounds import trimmed
 
 LOUDEST_SPAN = 2048  # samples, over which a sound's level is taken
+FEWEST_TURNS = 6  # different matches, and misses, that an evening's people must have between them
 
 
 class FolderError(ValueError):
@@ -58,12 +60,14 @@ class Home:
         """What stands before the hyphen in the speakers' names."""
         return sorted({path.stem.partition("__")[2].split("-")[0] for path in self._files("answers")})
 
-    def turns(self, group, count):
-        """Cards, and two people's words and files. Every other turn is a match; one pile in ten does not fit."""
+    def _listed_piles(self):
         if not (listing := self.folder / "piles.tsv").is_file():
             raise FolderError(f"there is no {listing}; docs/hearing.md describes the folder")
-        takes = self.takes("answers", group)
-        rows = [line.partition("\t") for line in listing.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
+        return [line.partition("\t") for line in listing.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
+
+    def turns(self, group, count):
+        """Cards, and two people's words and files. Every other turn is a match; one pile in ten does not fit."""
+        takes, rows = self.takes("answers", group), self._listed_piles()
         piles = [(cards, [word for word in words.split() if len(takes[word]) > 1]) for cards, _, words in rows]
         piles = [pile for pile in piles if len(pile[1]) > 1]
         for turn in range(count if piles else 0):
@@ -77,6 +81,22 @@ class Home:
                 (first, second),
                 (takes[first][speaker], takes[second][partner]),
             )
+
+    def evening(self, group, count):
+        """Turns of the same four people: cards, whether they match, and a file for each of two seats."""
+        takes, rows = self.takes("answers", group), self._listed_piles()
+        voices = [speaker for said in takes.values() for speaker in said]  # who has more words is drawn more often
+        for _ in range(10_000):
+            four, turns = list(dict.fromkeys(self.rng.permutation(voices).tolist()))[:4], ([], [])
+            for cards, _, words in rows:
+                said = [(word, seat) for word in words.split() for seat, one in enumerate(four) if one in takes[word]]
+                for (first, seat), (second, other) in permutations(said, 2):
+                    if seat != other:
+                        paths = {seat: takes[first][four[seat]], other: takes[second][four[other]]}
+                        turns[first == second].append((tuple(map(str.strip, cards.split(","))), first == second, paths))
+            if min(map(len, turns)) >= FEWEST_TURNS:
+                return [self.pick(self.pick(turns)) for _ in range(count)]
+        return []
 
     def piles(self, count):
         """Two or three cards, and the files in which one person says them after the wake word."""

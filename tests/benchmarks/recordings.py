@@ -8,12 +8,14 @@ from audio.whisper import Whisper
 from host.ears import Ears
 from host.ears.vocabulary import sound_of
 from host.messages import Heard, Listen, RefereeQuestion
+from host.referee._lean import lean
 from host.referee.spoken import Referee
 from host.storage.paths import models_dir
 from host.storage.settings import Settings
 from tests.benchmarks.homes import FolderError, Home
 
 SEEDS = (1, 2, 3)
+EVENING = 36  # turns
 # Decibels above the noise.
 ANSWERS, REPLIES, PILES = (18, 30), (6, 24), (15, 30)
 
@@ -23,8 +25,24 @@ def verdicts(home, referee, group, count, *, apart):
         room, voices = home.room(), {seat: home.spoken([path]) for seat, path in enumerate(paths)}
         clips = [{seat: voice} for seat, voice in voices.items()] if apart else [voices]
         verdict = referee.rule([home.heard(room, clip, ANSWERS) for clip in clips], RefereeQuestion(cards)).verdict
-        truth = "match" if said[0] == said[1] else "miss"
-        yield "asked" if verdict == "unsure" else f"right {truth}" if verdict == truth else "wrong"
+        yield _outcome(verdict, said[0] == said[1])
+
+
+def evenings(home, referee, group, count, *, learning):
+    """Each is four people in one room, who answer every question and overrule every mistake."""
+    for _ in range(max(count // EVENING, 1)):
+        room, settled = home.room(), []
+        for cards, matched, paths in home.evening(group, EVENING):
+            clip = home.heard(room, {seat: home.spoken([path]) for seat, path in paths.items()}, ANSWERS)
+            ruling = referee.rule([clip], RefereeQuestion(cards, _lean=lean(settled)))
+            if learning and ruling._odds is not None:
+                settled.append((ruling._odds, matched))
+            yield _outcome(ruling.verdict, matched)
+
+
+def _outcome(verdict, matched):
+    truth = "match" if matched else "miss"
+    return "asked" if verdict == "unsure" else f"right {truth}" if verdict == truth else "wrong"
 
 
 def understood(home, ears, moment, paths, signal_to_noise):
@@ -69,6 +87,11 @@ def recordings(options):
             for name, apart in (("two at once", False), ("one at a time", True)):
                 yield _shares(
                     f"{group}, {name}", (verdicts(one, referee, f"{group}-", count, apart=apart) for one in homes)
+                )
+            for name, learning in (("evenings, learning nothing", False), ("evenings", True)):
+                same = (Home(options.folder, seed) for seed in SEEDS)
+                yield _shares(
+                    f"{group}, {name}", (evenings(one, referee, f"{group}-", count, learning=learning) for one in same)
                 )
     except FolderError as error:
         raise SystemExit(str(error)) from error

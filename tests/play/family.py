@@ -87,7 +87,8 @@ class Family(Players):
                 agreed = not answered or len(set(words)) < len(words)
                 self.say("yes" if agreed or again else "no")
             else:
-                self.say({**STOCK_REPLIES, "pile": cards, "word": words and words[0]}[self.awaited])
+                reply = {**STOCK_REPLIES, "pile": cards, "word": words and words[0]}[self.awaited]
+                self.say(reply, wake=self.awaited == "pile" or None)
         assert len(self.all("verdict")) > before, self.story()
         if len(words) > 1:
             self._overrule("match" if len(set(words)) < len(words) else "miss")

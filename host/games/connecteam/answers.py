@@ -13,7 +13,7 @@ from host.dialogue import manners, teaching
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import player
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import _dealt, no_box, piles, standing, verdicts
+from host.games.connecteam import _dealt, _learning, no_box, piles, standing, verdicts
 from host.games.connecteam.flow import flow_of, game_of, set_flow
 from host.games.connecteam.verdicts import PendingVerdict
 from host.messages import Count, Foul, RefereeQuestion, Ruling
@@ -27,7 +27,8 @@ def speakers(scene: Scene) -> tuple[int, ...]:
 
 def question(scene: Scene) -> RefereeQuestion:
     game, pile = game_of(scene), _dealt.in_view(scene)
-    return RefereeQuestion(pile.cards if pile else (), len(speakers(scene)), game.rules.theme_bands is not None)
+    cards, names_allowed = pile.cards if pile else (), game.rules.theme_bands is not None
+    return RefereeQuestion(cards, len(speakers(scene)), names_allowed, _learning.table_lean(scene))
 
 
 def count(scene: Scene) -> None:
@@ -80,6 +81,7 @@ def answered(scene: Scene, ruling: Ruling) -> None:
     require(len(ruling.words) <= 3, "too_many_words")
     scene.update(moves.choose_pile(game, game.pile or Pile()))
     set_flow(scene, counting=False, counted=True, held=True)
+    _learning.note(scene, ruling)
     if ruling.doubt == "silence":
         scene.ask(_COUNT_AGAIN, "verdict.count_again")
     elif game.dealing == "partner":
@@ -127,6 +129,8 @@ def _ask_the_table(scene: Scene, ruling: Ruling) -> None:
 def _table_says(scene: Scene, intent: Intent, ruling: Ruling) -> None:
     agreed = intent.number if "value" in intent.slots else None
     require(agreed is None or agreed <= 3, "too_many_words")
+    if intent.name == "pass" or "close" in intent.slots:
+        _learning.forget(scene, in_hand=True)
     if (verdicts.verdict_in(intent) == "miss") if agreed is None else agreed < 2:
         verdicts.give(scene, PendingVerdict("miss"))
         return

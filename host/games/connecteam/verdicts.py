@@ -19,7 +19,7 @@ from grammars.words.text import parts
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import player
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import _remarks, piles, standing
+from host.games.connecteam import _learning, _remarks, piles, standing
 from host.games.connecteam.flow import Grounds, Source, flow_of, game_of, set_flow
 from host.messages import Foul
 
@@ -169,6 +169,9 @@ def _announce(scene: Scene, pending: PendingVerdict) -> None:
     scene.emit("verdict", verdict=pending.verdict, words=list(pending.words), score=standing_now.score)
     scene.play("match" if pending.verdict == "match" else "miss")
     scene.set(just_ruled=True)
+    if pending.line in ("close_enough", "passed"):
+        _learning.forget(scene, in_hand=False)
+    _learning.settle(scene, matched=pending.verdict != "miss")
     set_flow(scene, grounds=Grounds(len(game.turns), pending.source, pending.line, pending.foul))
     if pending.line:
         scene.say(f"verdict.{pending.line}", words=pending.words)

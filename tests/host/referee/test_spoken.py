@@ -109,3 +109,12 @@ def test_loudness_and_a_doubled_channel_change_nothing(referee):
 
 def test_the_hosts_partner_is_heard_alone(referee):
     assert referee.rule([at_once("rocket")], RefereeQuestion(SPACE.cards, players=1)).words == ("rocket",)
+
+
+def test_a_tables_lean_moves_the_verdict_on_one_microphone_but_not_the_odds_that_it_learns_from(referee):
+    clips = [at_once("rocket", "rocket")]
+    up, down = (referee.rule(clips, RefereeQuestion(SPACE.cards, _lean=lean)) for lean in (30.0, -30.0))
+    assert (up.verdict, down.verdict) == ("match", "miss")
+    assert up._odds == down._odds is not None
+    apart = referee.rule(in_turn("rocket", "astronaut"), RefereeQuestion(SPACE.cards, _lean=30.0))
+    assert (apart.verdict, apart._odds) == ("miss", None)
