@@ -9,7 +9,7 @@ import numpy as np
 
 from audio.files import RATE, Samples
 from audio.recognisers import Expected, Opinion, Recogniser
-from grammars._speech import clarity, is_unfinished, new_names
+from grammars._speech import chance_not_for_host, clarity, is_unfinished, new_names
 from grammars.data import load
 from grammars.words import zipf
 from host.ears._choice import Choice, softened
@@ -23,6 +23,7 @@ from host.messages import Listen
 
 # How widely it searches, which trades time for a chance of the right text.
 MENDING_ROUNDS, MENDED_WIDTH, MENDED_KEPT, NAMED_KEPT = 2, 10, 3, 4
+_SURELY_TALK = 0.9  # by the model of meanings; below it, misheard piles would be lost
 _CLEAR_RISE = 20.0  # decibels above the background; louder tells no more
 
 Fits = dict[str, float]
@@ -133,16 +134,25 @@ class _Clip:
             sense._written |= set(map(plain, opinion.guesses))
         written = opinion.guesses[0]
         texts = [*opinion.guesses, *named, *sounding_like(written, sense.listed), *self._close_guesses()]
+        is_talk = self._is_household_talk(written)
         if mend and not sense.interpret(written).listed:
             is_known = bool(sense._clues_of(written).get("pile_due")) and not sense.vocabulary.strange(written)
             if sense.any_command and not is_known:
                 texts += self._mended(opinion.guesses, sense.vocabulary.sound_alikes, sense._as_a_command)
-            if sense.expects_cards:
+            if sense.expects_cards and not is_talk:
                 texts += self._mended(opinion.guesses, sense.cards.alternatives, sense._as_a_pile)
             texts += self._about_players()
+        if is_talk:
+            texts = [text for text in texts if not any("cards" in one.slots for one in sense.interpret(text).intents)]
         texts = list({plain(text): text for text in sorted(filter(None, texts), key=sense.prior)}.values())
         guessed = {sound_of(text) for text in opinion.guesses}
         return self._choice(_fits(self._quick, texts), _by_sound(_fits([opinion], texts)), guessed), written
+
+    def _is_household_talk(self, text: str) -> bool:
+        """Any words can be made into a pile: "feed the cat" is one swap from "feet, cat"."""
+        if not (self.sense.any_command and text) or self.sense.interpret(text).intents:
+            return False
+        return chance_not_for_host(text, self._listen.moment) >= _SURELY_TALK
 
     def _close_guesses(self) -> list[str]:
         choice = self.quick_choice()

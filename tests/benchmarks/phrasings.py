@@ -62,6 +62,8 @@ def judged(scene, plain, speak):
         twin(SCENES[scene])
         before, reply = standing(table), speak(table)
         changed, asked = standing(table) != before, checks_a_guess(table)
+        if "Say that again?" in reply.said:  # the game's flow then counts a mishearing, which harms nothing
+            changed = standing(table)[:-1] != before[:-1]
         if plain == "-":
             return "harmful" if changed else "right"
         wanted = twin(plain)

@@ -49,6 +49,14 @@ def test_cards_read_slowly_are_one_pile(table):
     assert [intent.slots for intent in table.intents] == [{"cards": ("animal", "water", "yellow")}]
 
 
+@pytest.mark.parametrize("voice", [MAN, WOMAN])
+@pytest.mark.parametrize("talk", ["feed the cat", "open the curtains", "stop kicking the table", "play some jazz"])
+def test_household_talk_is_not_mended_into_a_pile(table, talk, voice):
+    table.expect("pile", "pile")
+    table.play(0.5, say(f"Computer, {talk}.", voice), 2.5)
+    assert table.of(Heard) and "cards" not in table.names
+
+
 def test_talk_that_follows_a_command_is_not_part_of_it(table):
     table.expect("pile")
     table.play(0.5, say("computer, kitchen and job"), 0.4, say(SUPERVISOR, WOMAN), 1.5)
