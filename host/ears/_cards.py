@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from grammars import words
 from grammars.data import load
-from grammars.words.text import FUNCTION_WORDS, content_words
+from grammars.words.text import ARTICLES, FUNCTION_WORDS, content_words
 from host.ears.vocabulary import sound_of
 
 # A box holds cards like the deck's, things that could be answers, and other everyday words.
@@ -21,6 +21,7 @@ SMALLEST_BOX = 150  # cards; a few that were seen are not all that there is
 UNHEARD_OF = 1e-6
 SWAPS = 16
 JOINER: str = load("addressing")["joiner"]
+_LONE_ARTICLE = re.compile(rf"([\w']+), (?:{'|'.join(sorted(ARTICLES))})(?=,)")
 
 
 class Cards:
@@ -41,6 +42,9 @@ class Cards:
 
     def alternatives(self, text: str) -> Iterator[str]:
         """`text` with one word, or two that may be one, swapped for a card that sounds alike."""
+        return (pile for pile in self._swapped(text) if not _is_a_sentence(pile))
+
+    def _swapped(self, text: str) -> Iterator[str]:
         sounds = _likely_sounds() | {card: sound_of(card) for card in self._shown}
         said = re.findall(r"[\w']+", text.lower())
         yield self.listed(said)
@@ -67,6 +71,11 @@ class Cards:
 def could_be_a_card(word: str) -> bool:
     """As "time" and "help" could, and "undo" could not."""
     return word in _answers()
+
+
+def _is_a_sentence(pile: str) -> bool:
+    """As "answer, the, phone" is. A card has an article only at its start, or after a word such as "in"."""
+    return any(before not in FUNCTION_WORDS for before in _LONE_ARTICLE.findall(pile))
 
 
 @cache
