@@ -63,12 +63,13 @@ class Home:
     def _listed_piles(self):
         if not (listing := self.folder / "piles.tsv").is_file():
             raise FolderError(f"there is no {listing}; docs/hearing.md describes the folder")
-        return [line.partition("\t") for line in listing.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
+        rows = (line.partition("\t") for line in listing.read_text(encoding="utf-8-sig").splitlines() if line.strip())
+        return [(tuple(map(str.strip, cards.split(","))), words.split()) for cards, _, words in rows]
 
     def turns(self, group, count):
         """Cards, and two people's words and files. Every other turn is a match; one pile in ten does not fit."""
         takes, rows = self.takes("answers", group), self._listed_piles()
-        piles = [(cards, [word for word in words.split() if len(takes[word]) > 1]) for cards, _, words in rows]
+        piles = [(cards, [word for word in words if len(takes[word]) > 1]) for cards, words in rows]
         piles = [pile for pile in piles if len(pile[1]) > 1]
         for turn in range(count if piles else 0):
             cards, answers = self.pick(piles)
@@ -76,11 +77,7 @@ class Home:
             first, other = self.rng.permutation(answers)[:2]
             second, speaker = other if turn % 2 else first, self.pick(takes[first])
             partner = self.pick([name for name in takes[second] if name != speaker])
-            yield (
-                tuple(map(str.strip, cards.split(","))),
-                (first, second),
-                (takes[first][speaker], takes[second][partner]),
-            )
+            yield cards, (first, second), (takes[first][speaker], takes[second][partner])
 
     def evening(self, group, count):
         """Turns of the same four people: cards, whether they match, and a file for each of two seats."""
@@ -88,12 +85,12 @@ class Home:
         voices = [speaker for said in takes.values() for speaker in said]  # who has more words is drawn more often
         for _ in range(10_000):
             four, turns = list(dict.fromkeys(self.rng.permutation(voices).tolist()))[:4], ([], [])
-            for cards, _, words in rows:
-                said = [(word, seat) for word in words.split() for seat, one in enumerate(four) if one in takes[word]]
+            for cards, words in rows:
+                said = [(word, seat) for word in words for seat, one in enumerate(four) if one in takes[word]]
                 for (first, seat), (second, other) in permutations(said, 2):
                     if seat != other:
                         paths = {seat: takes[first][four[seat]], other: takes[second][four[other]]}
-                        turns[first == second].append((tuple(map(str.strip, cards.split(","))), first == second, paths))
+                        turns[first == second].append((cards, first == second, paths))
             if min(map(len, turns)) >= FEWEST_TURNS:
                 return [self.pick(self.pick(turns)) for _ in range(count)]
         return []
