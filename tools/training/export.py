@@ -1,4 +1,4 @@
-"""Writes a network as the int8 ONNX file that tablehost ships, and reads that file back."""
+"""Writes what was trained as the files that tablehost ships, and reads those files back."""
 
 import tempfile
 from pathlib import Path
@@ -7,20 +7,33 @@ import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from safetensors.torch import load_file, save_file
 
 from audio.files import RATE
-from audio.phones import features
+from audio.phones import WEIGHTS, features
+from tools.training.losses import Listener
 from tools.training.network import Network
 
-
-def blended(network: Network, start: Network, share: float) -> Network:
-    """Moved back by `share` towards where its training began, which keeps what the new recordings do not teach."""
-    before = start.state_dict()
-    network.load_state_dict({name: now.lerp(before[name], share) for name, now in network.state_dict().items()})
-    return network
+NETWORK, ADAPTER = WEIGHTS.name, "decoder-adapter.safetensors"
 
 
-def export(network: Network, out: Path) -> None:
+def export(listener: Listener, folder: Path) -> None:
+    _export_network(listener.network, folder / NETWORK)
+    partial = (folder / ADAPTER).with_suffix(".partial")
+    save_file({name: weight.detach().half() for name, weight in listener.decoder.adapter().items()}, partial)
+    partial.replace(folder / ADAPTER)
+
+
+def restore(folder: Path) -> Listener:
+    """What was exported, but for its rounding."""
+    listener, stored = Listener(), load_file(folder / ADAPTER)
+    listener.network = _restore_network(folder / NETWORK)
+    for name, weight in listener.decoder.adapter().items():
+        weight.data.copy_(stored[name])
+    return listener
+
+
+def _export_network(network: Network, out: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         full = Path(scratch) / "full.onnx"
         torch.onnx.export(
@@ -28,12 +41,13 @@ def export(network: Network, out: Path) -> None:
             tuple(torch.from_numpy(value)[None] for value in features(np.ones(RATE, np.float32)).values()),
             full,
             input_names=["mel", "harmonics"],
-            output_names=["streams", "scene", "counts"],
+            output_names=["streams", "scene", "counts", "encoding"],
             dynamic_axes={
                 "mel": {1: "steps"},
                 "harmonics": {1: "half_steps"},
                 "streams": {2: "frames"},
                 "counts": {2: "frames"},
+                "encoding": {1: "frames"},
             },
             opset_version=18,
             dynamo=False,
@@ -51,8 +65,7 @@ def export(network: Network, out: Path) -> None:
         partial.replace(out)
 
 
-def restore(weights: Path) -> Network:
-    """The network that was exported, but for its rounding."""
+def _restore_network(weights: Path) -> Network:
     graph = onnx.load(weights).graph
     stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
     for node in graph.node:

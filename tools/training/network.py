@@ -10,15 +10,22 @@ from audio.ctc import PHONES
 from audio.harmonics import LAYERS as HARMONICS
 from audio.phones import SCENES, VOICES
 
-BASE = "openai/whisper-base"
+BASE = "openai/whisper-base.en"
 WIDTH, LAYERS, MELS = 512, 6, 80
 FINE_LAYERS = 2  # the others run at half the frame rate, which trains a third faster
 VOICE_WIDTH, PITCH_WIDTH, PITCH_BANDS = 192, 32, 9
+# bfloat16 where the processor has it. Elsewhere it is emulated, and slower than float32.
+QUICK_TYPE = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 def quick_arithmetic() -> torch.autocast:
-    """bfloat16 where the processor has it. Elsewhere it is emulated, and slower than float32."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.bfloat16 == QUICK_TYPE)
+
+
+def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Written out, because torch's fused attention is several times slower on a processor."""
+    fits = (query / 8) @ key.transpose(2, 3)
+    return ((fits if bias is None else fits + bias).softmax(3) @ value).transpose(1, 2).flatten(2)
 
 
 class Layer(nn.Module):
@@ -32,9 +39,7 @@ class Layer(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         projected = self.qkv(self.self_attn_layer_norm(x)).reshape(x.shape[0], -1, 3, self.heads, 64)
         query, key, value = projected.permute(2, 0, 3, 1, 4).unbind(0)
-        # Written out, because torch's fused attention is several times slower on a processor.
-        attended = (query @ key.transpose(2, 3) / 8).softmax(3) @ value
-        mixed: Tensor = x + self.out_proj(attended.transpose(1, 2).flatten(2))
+        mixed: Tensor = x + self.out_proj(attend(query, key, value))
         change: Tensor = self.fc2(functional.gelu(self.fc1(self.final_layer_norm(mixed))))
         return mixed + change
 
@@ -114,8 +119,8 @@ class Network(nn.Module):
         self.relate = nn.Linear(WIDTH + 4 * VOICE_WIDTH, 256)
         self.scene = nn.Sequential(nn.Linear(512, 256), nn.GELU(), nn.Linear(256, len(SCENES)))
 
-    def forward(self, mel: Tensor, harmonics: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Log-probabilities [batch, voices, frames, phones] and [batch, scenes]; two guesses at the counts."""
+    def forward(self, mel: Tensor, harmonics: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """Log-probabilities of phones and of scenes; two guesses at the counts; the encoding, for the decoder."""
         pitch = self.pitches(harmonics)
         heard = self.encoder(mel, self.pitch_in(pitch) / 4)
         voices = self.split(heard).reshape(mel.shape[0], -1, VOICES, VOICE_WIDTH).float()
@@ -129,4 +134,5 @@ class Network(nn.Module):
         relation = functional.gelu(self.relate(torch.cat(evidence, dim=2)) + self.pitch_relate(pitch))
         scene = self.scene(torch.cat([relation.mean(1), relation.amax(1)], dim=1))
         counts = torch.stack([self.count_by_pitch(pitch), self.count(relation)]).float()
-        return self.phones(voices).float().log_softmax(3).transpose(1, 2), scene.float().log_softmax(1), counts
+        streams = self.phones(voices).float().log_softmax(3).transpose(1, 2)
+        return streams, scene.float().log_softmax(1), counts, heard

@@ -1,161 +1,106 @@
-"""The training loop. It saves every few minutes, and a new run goes on from the last save."""
+"""The training loop. Each step learns from a batch of answers and a batch of speech."""
 
-import itertools
+import copy
+import ctypes
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor, nn
-from torch.nn import functional
+from torch import nn
 from torch.utils.data import DataLoader, IterableDataset
 
-from audio.ctc import PHONE_IDS
-from audio.phones import SCENES, VOICES, features
-from tools.training.clips import RATE
-from tools.training.network import FINE_LAYERS, Network, quick_arithmetic
-from tools.training.scenes import LONGEST, Director, Scene
-from tools.training.stage import Stage
+from tools.scenes.corpus import Corpus
+from tools.scenes.talking import Talker
+from tools.training.batches import ANSWER_WINDOWS, SPEECH_WINDOWS, Batch, batches
+from tools.training.losses import SCENES_A_STEP, WEIGHTS, Listener
 
-# Few lengths, so that little of a batch is padding and few matrix kernels are compiled.
-WINDOWS = (0.64, 0.72, 0.8, 0.92, 1.08, 1.32, 1.76, LONGEST)
-BATCH_SECONDS = 24
+# The encoder moves slowly: faster, it forgets what Whisper knew.
+ENCODER_RATE, HEAD_RATE, ADAPTER_RATE = 8e-5, 4e-4, 2e-4
+WARM_UP, FALLING_SHARE = 100, 0.5
+# What is scored and shipped is a running mean of the weights, which is about as good as ending the run there.
+AVERAGED_STEPS, STEPS_PER_AVERAGING = 500, 5
 STEPS_PER_SAVE = 100
-# The new outputs learn alone at first, and the encoder then moves slowly: faster, it forgets what Whisper knew.
-HEADS_ALONE, WARM_UP, ENCODER_RATE, HEAD_RATE = 100, 50, 8e-5, 5e-4
-# The lower layers run at twice the frame rate. Once they are settled, a step costs a third less.
-LOWER_LAYERS_UNTIL = 0.4
-LOSS_WEIGHTS = (1.0, 8.0, 8.0)
-
-Theatre = Callable[[np.random.Generator], tuple[Director, Stage]]
-Batch = tuple[dict[str, Tensor], list[Scene]]
 
 
-def batches(director: Director, stage: Stage) -> Iterator[Batch]:
-    waiting: dict[float, list[Scene]] = defaultdict(list)
-    while True:
-        scene = director.draw()
-        wanted = min(scene.seconds + director.rng.choice([0, 0, 0, 0, 0.06, 0.12, 0.3]), LONGEST)
-        window = next(window for window in WINDOWS if window >= wanted)
-        waiting[window].append(scene)
-        if len(waiting[window]) == round(BATCH_SECONDS / window**0.6):
-            scenes = waiting.pop(window)
-            heard = [features(stage.render(scene, round(window * RATE))[:, 0]) for scene in scenes]
-            yield {name: torch.from_numpy(np.stack([one[name] for one in heard])) for name in heard[0]}, scenes
+def _keep_freed_memory() -> None:
+    """Taking large buffers from the system afresh at every step costs a quarter of its time."""
+    trim_threshold, most_maps = -1, -4  # glibc's numbers for these
+    ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
+    ctypes.CDLL(None).mallopt(most_maps, 0)
 
 
-class _Rendered(IterableDataset[Batch]):
-    """The batches from one save to the next, which another process renders ahead."""
+class _Rendered(IterableDataset[tuple[Batch, Batch]]):
+    """Another process renders ahead."""
 
-    def __init__(self, theatre: Theatre, seed: list[int], count: int) -> None:
-        self._theatre, self._seed, self._count = theatre, seed, count
+    def __init__(self, corpus: Corpus, step: int) -> None:
+        self._director, self._stage = corpus.theatre(corpus.cast(), np.random.default_rng([corpus.seed, step]))
+        self._talker = Talker(corpus, self._director)
 
-    def __iter__(self) -> Iterator[Batch]:
-        return itertools.islice(batches(*self._theatre(np.random.default_rng(self._seed))), self._count)
-
-
-def phone_loss(streams: Tensor, scenes: list[Scene]) -> Tensor:
-    """CTC loss under the best assignment of voices to the first streams. With no voice, all must be silent."""
-    trials = [
-        (row, stream, phones)
-        for row, scene in enumerate(scenes)
-        for stream in range(len(scene.said) or VOICES)
-        for phones in scene.said or [()]
-    ]
-    rows, chosen, said = zip(*trials, strict=True)
-    costs = functional.ctc_loss(
-        streams[list(rows), list(chosen)].transpose(0, 1),
-        torch.tensor([PHONE_IDS[phone] for phones in said for phone in phones], dtype=torch.long),
-        torch.full([len(trials)], streams.shape[2]),
-        torch.tensor([len(phones) for phones in said]),
-        reduction="none",
-        zero_infinity=True,
-    )
-    known, weights, first = costs.detach().numpy(), np.zeros(len(trials), np.float32), 0
-    for scene in scenes:
-        count = len(scene.said)
-        pairings = [
-            [first + stream * count + voice for stream, voice in enumerate(order)]
-            for order in itertools.permutations(range(count))
-        ]
-        best = min(pairings, key=lambda pairing: known[pairing].sum())
-        weights[best] = (5 / max(5, *map(len, scene.said), 0)) ** 0.5  # a long phrase must not outweigh an answer
-        if not count:
-            weights[first : first + VOICES] = 1
-        first += count**2 or VOICES
-    return (costs * torch.from_numpy(weights)).sum() / len(scenes)
+    def __iter__(self) -> Iterator[tuple[Batch, Batch]]:
+        answers = batches(self._director.draw, self._stage, ANSWER_WINDOWS)
+        return zip(answers, batches(self._talker.draw, self._stage, SPEECH_WINDOWS), strict=True)
 
 
-def load_network(checkpoint: Path) -> Network:
-    network = Network()
-    network.load_state_dict(torch.load(checkpoint, mmap=True)["network"])
-    return network.eval()
+class Trainer:
+    def __init__(self, start: Listener, step: int, last_step: int, checkpoint: Path) -> None:
+        """It goes on from the checkpoint if that has got at least as far as `step`, and otherwise from `start`."""
+        self.averaged, self.step = start, step
+        self._listener, self._last_step, self._checkpoint = copy.deepcopy(start), last_step, checkpoint
+        network = self._listener.network
+        heads = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.")]
+        parts = (network.encoder.parameters(), heads, self._listener.decoder.parameters())
+        self._optimiser = torch.optim.AdamW(
+            [{"params": part} for part in parts], betas=(0.9, 0.98), weight_decay=0.03, fused=True
+        )
+        self._began = step  # the optimiser needs warming up, and has averaged nothing
+        if checkpoint.exists() and (saved := torch.load(checkpoint))["step"] >= step:
+            self._listener.load_state_dict(saved["listener"])
+            self.averaged.load_state_dict(saved["averaged"])
+            self._optimiser.load_state_dict(saved["optimiser"])
+            self.step, self._began = saved["step"], saved["began"]
 
+    def steps(self, corpus: Corpus) -> Iterator[int]:
+        """Trains to the last step, and gives the number of each step once it is taken."""
+        torch.manual_seed(corpus.seed + self.step)
+        torch.set_flush_denormal(True)  # they slow every step as training goes on
+        _keep_freed_memory()
+        rendered = _Rendered(corpus, self.step)
+        loader = DataLoader(rendered, None, num_workers=1, prefetch_factor=30, multiprocessing_context="fork")
+        began, totals = time.monotonic(), Counter[str]()
+        for _, both in zip(range(self.step, self._last_step), loader, strict=False):
+            totals.update(self._learn(*both))
+            if self.step % STEPS_PER_SAVE == 0 or self.step == self._last_step:
+                self.save()
+                losses = ", ".join(f"{name} {totals[name] / totals['steps']:.2f}" for name in WEIGHTS)
+                print(f"step {self.step}: {losses}, {time.monotonic() - began:.0f} s", flush=True)
+                began, totals = time.monotonic(), Counter[str]()
+            yield self.step
 
-def _parts(network: Network) -> list[list[nn.Parameter]]:
-    """The encoder's lower and upper layers, and the outputs."""
-    encoder = network.encoder
-    lower = nn.ModuleList([encoder.conv1, encoder.conv2, *encoder.layers[:FINE_LAYERS]])
-    upper = nn.ModuleList([*encoder.layers[FINE_LAYERS:], encoder.layer_norm])
-    heads = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.")]
-    return [[*lower.parameters()], [*upper.parameters()], heads]
+    def save(self) -> None:
+        parts = {"listener": self._listener, "averaged": self.averaged, "optimiser": self._optimiser}
+        states = {name: part.state_dict() for name, part in parts.items()}  # type: ignore[attr-defined]
+        torch.save(states | {"step": self.step, "began": self._began}, partial := self._checkpoint.with_suffix(".new"))
+        partial.replace(self._checkpoint)
 
-
-def _rates(step: int, steps: int, heads_alone: int) -> list[float]:
-    """For each of the parts: a warm-up, a plateau, and a straight fall to nothing."""
-    plans = ((ENCODER_RATE, heads_alone, LOWER_LAYERS_UNTIL * steps), (ENCODER_RATE, heads_alone, steps))
-    return [
-        rate * max(min((step - first) / WARM_UP, 1, (last - step + 1) / (0.7 * last)), 0)
-        for rate, first, last in (*plans, (HEAD_RATE, 0, steps))
-    ]
-
-
-def _losses(network: Network, heard: dict[str, Tensor], scenes: list[Scene]) -> Tensor:
-    """Of the sounds, the kind of scene, and the number speaking."""
-    with quick_arithmetic():
-        streams, kinds, counts = network(**heard)
-    kind = functional.nll_loss(kinds, torch.tensor([SCENES.index(scene.kind) for scene in scenes]))
-    speaking = torch.from_numpy(np.stack([scene.speaking(streams.shape[2]) for scene in scenes]))
-    count = torch.stack([functional.cross_entropy(guess.transpose(1, 2), speaking) for guess in counts]).mean()
-    return torch.stack([phone_loss(streams, scenes), kind, count])
-
-
-def train(theatre: Theatre, checkpoint: Path, steps: int, seed: int, start: Network | None = None) -> None:
-    """With no `start` and no checkpoint, it starts from Whisper."""
-    torch.manual_seed(seed)
-    torch.set_flush_denormal(True)  # they slow every step as training goes on
-    network = start or Network()
-    groups = [{"params": part} for part in _parts(network)]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.03, fused=True)
-    step = 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        network.load_state_dict(saved["network"])
-        optimiser.load_state_dict(saved["optimiser"])
-        step = saved["step"]
-    elif not start:
-        network.encoder.start_from_whisper()
-    while step < steps:
-        began, history = time.monotonic(), []
-        rendered = _Rendered(theatre, [seed, step], min(STEPS_PER_SAVE, steps - step))
-        for heard, scenes in DataLoader(rendered, batch_size=None, num_workers=1, multiprocessing_context="fork"):
-            step += 1
-            for group, rate in zip(
-                optimiser.param_groups, _rates(step, steps, 0 if start else HEADS_ALONE), strict=True
-            ):
-                group["lr"] = rate
-                for weight in group["params"]:
-                    weight.requires_grad_(rate > 0)
-            losses = _losses(network, heard, scenes)
-            optimiser.zero_grad()
-            torch.autograd.backward(losses @ torch.tensor(LOSS_WEIGHTS))
-            nn.utils.clip_grad_norm_(network.parameters(), 10.0, foreach=True)
-            optimiser.step()
-            history.append(losses.tolist())
-        partial = checkpoint.with_suffix(".partial")
-        torch.save({"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, partial)
-        partial.replace(checkpoint)
-        (phones, kind, count), seconds = np.mean(history, axis=0), time.monotonic() - began
-        print(f"step {step}: phones {phones:.2f}, scene {kind:.3f}, count {count:.3f}, {seconds:.0f} s", flush=True)
+    def _learn(self, *both: Batch) -> dict[str, float]:
+        self.step += 1
+        since, left = self.step - self._began, self._last_step - self.step + 1
+        pace = min(since / WARM_UP, 1, left / (FALLING_SHARE * self._last_step))
+        for group, rate in zip(self._optimiser.param_groups, (ENCODER_RATE, HEAD_RATE, ADAPTER_RATE), strict=True):
+            group["lr"] = rate * pace
+        self._optimiser.zero_grad()
+        found = {"steps": 1.0}
+        for batch in both:
+            losses = {name: loss / SCENES_A_STEP for name, loss in self._listener.losses(batch).items()}
+            torch.autograd.backward(torch.stack([WEIGHTS[name] * loss for name, loss in losses.items()]).sum())
+            found |= {name: loss.item() for name, loss in losses.items()}
+        nn.utils.clip_grad_norm_(self._listener.parameters(), 20.0, foreach=True)
+        self._optimiser.step()
+        if self.step % STEPS_PER_AVERAGING == 0 or self.step == self._last_step:
+            share = min(STEPS_PER_AVERAGING / min(since / 5, AVERAGED_STEPS), 1)
+            for mean, now in zip(self.averaged.parameters(), self._listener.parameters(), strict=True):
+                mean.data.lerp_(now.data, share)
+        return found

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import fft
 
-from tools.training.casting import Part
-from tools.training.clips import RATE, Samples, peak_level
-from tools.training.microphones import spoilt
-from tools.training.rooms import Room
-from tools.training.scenes import Scene
+from audio.files import RATE, Samples
+from tools.scenes.casting import Part
+from tools.scenes.clips import peak_level
+from tools.scenes.director import Scene
+from tools.scenes.microphones import spoilt
+from tools.scenes.rooms import Room
 
 BACKGROUNDS = {
     "home": 0.25,

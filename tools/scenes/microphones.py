@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy import fft, ndimage, signal
 
-from audio.files import read_sound
-from tools.training.clips import RATE, Samples
+from audio.files import RATE, Samples, read_sound
 
 CAPSULE_RING = 512
 

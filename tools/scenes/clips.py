@@ -10,11 +10,11 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-RATE = 16_000
-Samples = NDArray[np.float32]
+from audio.files import RATE, Samples
+
 Item = TypeVar("Item")
 
-FEW_SPEAKERS = ("listen", "art4apps", "flite")
+FEW_SPEAKERS = ("listen", "art4apps")
 READ_ALOUD = ("ls", "cv", "child", "learner", "an4")  # their words were cut from sentences
 
 

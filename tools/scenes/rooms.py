@@ -9,8 +9,8 @@ import pyroomacoustics
 from numpy.typing import NDArray
 from scipy import fft
 
-from audio.files import read_sound
-from tools.training.clips import RATE, Samples
+from audio.files import RATE, Samples, read_sound
+from tools.scenes.gather import SCORED_HOUSES
 
 Room = NDArray[np.float32]  # [seat, microphone, sample]
 
@@ -18,7 +18,6 @@ SEATS = 3
 RING = int(0.55 * RATE)
 DIRECT, EARLY = int(0.004 * RATE), int(0.05 * RATE)
 CLARITY = (3.0, 16.0)  # decibels of early over late sound (C50): from a far seat between hard walls to a soft room
-SCORED_HOUSES = ("College House", "Ranch House", "Colonial House", "Old Home")
 HELD_OUT_PLACES = ("Arroyo House", "Guest Rooms", "Tall Coffee Shop", "Miscellaneous Residential")
 _TIME = np.arange(RING, dtype=np.float32) / RATE
 
@@ -35,6 +34,8 @@ def simulated(count: int, rng: np.random.Generator, microphones: str = "one") ->
         bearings = rng.uniform(0, 2 * np.pi) + np.cumsum(rng.uniform(0.8, 2.2, SEATS))
         outward = np.stack([np.cos(bearings), np.sin(bearings), np.zeros(SEATS)], axis=1)
         mouths = table + outward * rng.uniform(0.5, 1.15, (SEATS, 1)) + [0, 0, rng.uniform(0.2, 0.45)]
+        if microphones == "one" and rng.random() < 0.4:  # the host stands on a sideboard, far from the seats
+            table = np.array([*(size[:2] * rng.uniform([0.06, 0.1], [0.12, 0.9])), rng.uniform(0.7, 1.4)])
         if microphones in ("pair", "square"):  # the last two are the first two players, sitting a little differently
             mouths = np.concatenate([mouths[:2], mouths[:2] + rng.normal(0, 0.05, (2, 3))])
         for mouth in mouths:
@@ -67,7 +68,7 @@ def imagined(count: int, rng: np.random.Generator) -> Iterator[Room]:
             response = (noise * 10 ** (-3 * _TIME / ringing[:, None])).sum(axis=0) * np.minimum(_TIME / 0.008, 1)
             response /= np.linalg.norm(response)
             response[rng.integers(8, 500, 10)] += rng.normal(0, 0.12, 10)
-            response[0] = 10 ** (rng.uniform(-12, 3) / 20)
+            response[0] = 10 ** (rng.uniform(-14, 5) / 20)
             seats.append(_with_clarity(response, clarity + rng.normal(0, 1.5)))
         yield np.stack(seats)[:, None]
 

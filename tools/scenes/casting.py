@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tools.training.clips import READ_ALOUD, Clip
+from grammars.words.text import ARTICLES
+from tools.scenes.clips import READ_ALOUD, Clip
 
 Phones = tuple[str, ...]
-ARTICLES = ("a", "an", "the")
 VOWELS = tuple("AEIOU")
 REPLIES = "yes no stop go ready wait one two three four five six seven eight nine ten eleven twelve"
+ALIKE_TABLES = 0.5  # the chance that all at a table come from one collection, as children play with children
 UNHURRIED = 0.1  # seconds a sound; a word cut from a sentence that is quicker is usually slurred too
 
 
@@ -64,15 +65,15 @@ class Cast:
             for key in _likenesses(part.word):
                 self._alike[part.clip.collection, *key].append(part)
         self._takes = Counter((part.clip.collection, part.word) for part in words)
-        totals = {name: sum(map(self._appeal, members)) for name, members in by_collection.items()}
-        self._collections = {name: Pool(members, self._appeal) for name, members in by_collection.items()}
-        self._partners: dict[Phones, Pool] = {}
-        self.words = Pool(words, lambda p: shares[p.clip.collection] * self._appeal(p) / totals[p.clip.collection])
-        self.phrases = [part for part in parts if not part.word and part.clip.collection in READ_ALOUD]
-        self.orders = [part for part in parts if not part.word and part.clip.collection not in READ_ALOUD]
+        totals = {name: sum(map(self.appeal, members)) for name, members in by_collection.items()}
+        self._collections = {name: Pool(members, self.appeal) for name, members in by_collection.items()}
+        self._partners: dict[tuple[Phones, str], Pool] = {}
+        self.words = Pool(words, lambda p: shares[p.clip.collection] * self.appeal(p) / totals[p.clip.collection])
+        self.phrases = [part for part in parts if not part.word]
+        self._shared = {word for word, takes in self.by_word.items() if len(set(map(_person, takes))) > 1}
         self.replies = Pool([part for part in words if part.clip.text in REPLIES.split()], self._as_partner)
 
-    def _appeal(self, part: Part) -> float:
+    def appeal(self, part: Part) -> float:
         """Answers are mostly short, and a word recorded a hundred times must not crowd out the others."""
         takes = self._takes[part.clip.collection, part.word]
         return float(0.65 ** max(len(part.word) - 5, 0) * takes**-0.6 * _clearness(part))
@@ -85,11 +86,12 @@ class Cast:
         """One word, said by `count` different people."""
         for _ in range(10_000):
             chosen = [self.words.draw(rng)]
-            word = chosen[0].word
-            if word not in self._partners:
-                self._partners[word] = Pool(self.by_word[word], self._as_partner)
+            word, only = chosen[0].word, chosen[0].clip.collection if rng.random() < ALIKE_TABLES else ""
+            if (word, only) not in self._partners:
+                takes = [part for part in self.by_word[word] if only in ("", part.clip.collection)]
+                self._partners[word, only] = Pool(takes, self._as_partner)
             for _ in range(8 * (count - 1)):
-                other = self._partners[word].draw(rng)
+                other = self._partners[word, only].draw(rng)
                 if len(chosen) < count and all(_person(other) != _person(one) for one in chosen):
                     chosen.append(other)
             if len(chosen) == count:
@@ -97,15 +99,17 @@ class Cast:
         raise ValueError(f"hardly any word is said by {count} different people")
 
     def instead(self, part: Part, avoid: Sequence[Part], rng: np.random.Generator) -> Part:
-        """Another word from the same collection, or the collections would give the verdict away."""
+        """Another word from the same collection that two people say, or its source would give the verdict away."""
         collection, hard, same_length = part.clip.collection, rng.random() < self._hard_misses, rng.random() < 0.6
         for attempt in range(1000):
             if hard and attempt < 6:
                 alike = self._alike[collection, *_likenesses(part.word)[rng.integers(4)]]
-                other: Part = max((alike[index] for index in rng.integers(len(alike), size=2)), key=self._appeal)
+                other: Part = max((alike[index] for index in rng.integers(len(alike), size=2)), key=self.appeal)
             else:
                 other = (self._collections[collection] if attempt < 40 else self.words).draw(rng)
             fits = not same_length or attempt > 20 or _syllables(other.word) == _syllables(part.word)
+            others = {_person(one) for one in avoid if one is not part}
+            fits &= attempt > 100 or (other.word in self._shared and _person(other) not in others)
             if fits and not any(_one_answer(other.word, one.word) for one in avoid):
                 return other
         raise ValueError("there are too few different words to train on")

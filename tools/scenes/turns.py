@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from audio.files import RATE, Samples
 from grammars import words
 from grammars.deck import builtin_deck, deal
 from grammars.words.text import FUNCTION_WORDS
 from host.referee.candidates import PilePrior
-from tools.training.casting import Cast, Part
-from tools.training.clips import RATE, READ_ALOUD, Clip, Samples
-from tools.training.corpus import Corpus, pronounce
-from tools.training.performing import perform
-from tools.training.scenes import Director, Scene, Voice
-from tools.training.stage import Stage
+from tools.scenes.casting import Cast, Part
+from tools.scenes.clips import READ_ALOUD, Clip
+from tools.scenes.corpus import Corpus, pronounce
+from tools.scenes.director import Director, Scene, Voice
+from tools.scenes.performing import perform
+from tools.scenes.stage import Stage
 
 TABLES: dict[str, Mapping[str, float]] = {
     "adults": {"ls": 5, "cv": 6, "learner": 1.5, "sc": 1, "listen": 1.5, "art4apps": 0.3, "an4": 0.2},

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from audio.files import RATE, Samples
 from audio.phones import FRAME
-from tools.training import nonwords
-from tools.training.casting import Cast, Part, Phones
-from tools.training.clips import RATE, Item, Samples
-from tools.training.performing import perform
+from tools.scenes import nonwords
+from tools.scenes.casting import Cast, Part, Phones
+from tools.scenes.clips import Item
+from tools.scenes.performing import perform, throat
 
-KINDS = {"pair": 0.6, "lone": 0.12, "trio": 0.07, "nothing": 0.05, "reply": 0.08, "talk": 0.05, "crosstalk": 0.03}
+KINDS = {"pair": 0.7, "lone": 0.09, "trio": 0.1, "nothing": 0.05, "reply": 0.02, "talk": 0.02, "crosstalk": 0.02}
+SMALL_TABLES = 0.1  # the chance that every voice is made to sound like a child's
 LONGEST = 2.4
 FULL_VOICE = 0.03  # of the voice's greatest power
 THREE = ("TH", "R", "IY")
@@ -36,6 +38,7 @@ class Scene:
     voices: list[Voice]
     kind: str  # one of audio.phones.SCENES
     signal_to_noise: float
+    written: str | None = None  # what should be written down, where that is asked
 
     @property
     def said(self) -> list[Phones]:
@@ -90,9 +93,11 @@ class Director:
         lags = rng.normal(0, 0.16 if rng.random() < rough else 0.065, len(parts))
         lead = rng.uniform(0.0, 0.14) if rng.random() < 0.94 else rng.uniform(0.14, 0.5)
         spread = 5.0 if rng.random() < rough else 2.2
+        small = 1.0 if rng.random() < SMALL_TABLES else 0.05
+        takes = [perform(part, rng, throat(part.clip.collection, rng, small)) for part in parts]
         voices = [
-            Voice(perform(part, rng), lead + lag - lags.min(), np.clip(rng.normal(0, spread), -7, 7), part.phones)
-            for part, lag in zip(parts, lags, strict=True)
+            Voice(take, lead + lag - lags.min(), np.clip(rng.normal(0, spread), -7, 7), part.phones)
+            for part, take, lag in zip(parts, takes, lags, strict=True)
         ]
         if rng.random() < 0.04 and THREE in self.cast.by_word:
             three = perform(self.pick(self.cast.by_word[THREE]), rng)
@@ -122,8 +127,6 @@ class Director:
         return Voice(samples, start, decibels, tuple(phone for part in parts for phone in part.phones))
 
     def _command(self) -> list[Part]:
-        if self.cast.orders and self.rng.random() < 0.25:
-            return [self.pick(self.cast.orders)]
         reply = self.cast.replies.draw(self.rng)
         if self.rng.random() < 0.6 or COMPUTER not in self.cast.by_word:
             return [reply]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import optimize, special
 
+from audio.files import RATE
 from audio.speech import FRAME, Endpointer, Stretch
 from audio.spotting import Spotter
 from audio.tape import Tape
@@ -18,8 +19,7 @@ from host.ears._timing import GREETING, LONGEST_REPLY, MARGIN, ONE_WORD, ONSET, 
 from host.ears.meaning import Interpreter, _Clip
 from host.ears.vocabulary import Vocabulary, sound_of
 from host.ears.wake import WakeCall, WakeWatcher
-from tools.training.clips import RATE
-from tools.training.utterances import LEAD, WAKE_WORD, Scriptwriter, Utterance
+from tools.calibration.utterances import LEAD, WAKE_WORD, Scriptwriter, Utterance
 
 # Where the fit starts, and what it falls back on for a clue that the trials seldom show.
 _OF_A_TEXT = {

@@ -10,8 +10,8 @@ from scipy import optimize, special, stats
 from host.referee.calibration import Calibration, case_of, terms
 from host.referee.evidence import Evidence, weigh
 from host.referee.takes import TakeMaker
-from tools.training.corpus import Corpus
-from tools.training.trials import Turn, turns
+from tools.scenes.corpus import Corpus
+from tools.scenes.turns import Turn, turns
 
 Numbers = NDArray[np.float64]
 

@@ -7,8 +7,8 @@ import numpy as np
 import soxr
 from scipy import fft, signal
 
-from audio.files import read_sound
-from tools.training.clips import RATE, Clip, Samples, is_held_out, levelled
+from audio.files import RATE, Samples, read_sound
+from tools.scenes.clips import Clip, is_held_out, levelled
 
 BED_SECONDS = 40
 # Of that collection, only the pieces whose licences allow any use.

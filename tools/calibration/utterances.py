@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from audio.files import read_sound
+from audio.files import RATE, Samples, read_sound
 from grammars import words
 from grammars.commands import phrases
 from grammars.data import load
@@ -13,12 +13,13 @@ from grammars.deck import builtin_deck
 from grammars.grammar import COMMANDS, MOMENTS
 from host.ears._cards import JOINER, Cards
 from host.messages import Listen
-from tools.training import sentences, synthesis
-from tools.training.casting import Part, Pool
-from tools.training.clips import RATE, READ_ALOUD, Samples, levelled
-from tools.training.corpus import SHARES, Corpus
-from tools.training.scenes import COMPUTER, Scene, Voice
-from tools.training.trials import table_cast
+from tools.scenes import sentences, synthesis
+from tools.scenes.casting import Part, Pool
+from tools.scenes.clips import READ_ALOUD, is_held_out, levelled
+from tools.scenes.corpus import SHARES, Corpus
+from tools.scenes.director import COMPUTER, Scene, Voice
+from tools.scenes.performing import revoiced
+from tools.scenes.turns import table_cast
 
 LEAD = 1.0  # seconds of the room's own sound, from which the ears learn its level
 WAKE_WORD: str = load("addressing")["wake_word"]
@@ -39,7 +40,9 @@ class Scriptwriter:
         self._corpus, self._rng = corpus, np.random.default_rng([corpus.seed, draw])
         self._director, stage = corpus.theatre(corpus.cast(SHARES), self._rng)
         self._stage, self._cast = replace(stage, close=0.1), self._director.cast
-        self._talk = sentences.untranscribed(corpus.corpora / "common-voice", even=False)
+        self._talk = [
+            one.path for one in sentences.untranscribed(corpus.voices, corpus.corpora) if is_held_out(one.speaker, 6)
+        ]
         self._readers: dict[str, list[Part]] = {}
         for part in table_cast(corpus, "adults").words.parts:
             self._readers.setdefault(part.clip.speaker, []).append(part)
@@ -142,4 +145,4 @@ class Scriptwriter:
         return self._director.pick([part for part in self._cast.words.parts if part.clip.text in listed])
 
     def _synthetic(self, text: str) -> Voice:
-        return Voice(next(synthesis.flite([text], self._rng)).samples, LEAD, 0, SPOKEN)
+        return Voice(levelled(revoiced(synthesis.say(text, "kal16", self._rng), self._rng)), LEAD, 0, SPOKEN)

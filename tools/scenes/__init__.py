@@ -1,0 +1,1 @@
+"""Recorded and synthetic people in rooms, for training, calibration and the benchmarks."""
