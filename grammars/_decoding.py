@@ -1,26 +1,23 @@
 """Bytes of a user's file to text."""
 
 import re
-from typing import NamedTuple
 
-WINDOWS = "windows-1252"  # Excel's plain "CSV"
-_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", WINDOWS)
-
-
-class Decoded(NamedTuple):
-    text: str  # with \n for every line end
-    encoding: str
+# A short file says little about its encoding, and Excel's plain "CSV" is by far the commonest after UTF-8.
+HEAD_STARTS = {"cp1252": 0.035, "mac-roman": 0.024}
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "mac-roman", "gb18030", "big5"),
+    *(f"cp{page}" for page in (1250, 1251, 1252, 1253, 1254, 1255, 1256)),
+)
 
 
-def decoded(content: bytes) -> Decoded:
-    """Raises ValueError, with the line and the mend, for any other encoding and for what is not text."""
-    from bs4.dammit import UnicodeDammit  # only here: most hosts have no file to read
+def decoded(content: bytes) -> str:
+    """With \\n for every line end. Raises ValueError for what is not text."""
+    import chardet  # only here: most hosts have no file to read
 
-    found = UnicodeDammit(content, user_encodings=["utf-8", WINDOWS])
-    text = re.sub(r"\r\n?", "\n", found.unicode_markup or "")
-    if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
+    readings = chardet.detect_all(
+        content, ignore_threshold=True, max_bytes=len(content) + 1, compat_names=False, include_encodings=ENCODINGS
+    )
+    encoding = max(readings, key=lambda one: one["confidence"] + HEAD_STARTS.get(one["encoding"] or "", 0))["encoding"]
+    if encoding is None or content.startswith(b"{\\rtf"):
         raise ValueError("is not plain text")
-    if content and (found.original_encoding not in _ENCODINGS or found.contains_replacement_characters):
-        line = content.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-        raise ValueError(f"line {line}: this is not UTF-8, UTF-16 or Windows-1252 text")
-    return Decoded(text, found.original_encoding or "utf-8")
+    return re.sub(r"\r\n?", "\n", content.decode(encoding, "replace"))

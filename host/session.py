@@ -1,8 +1,7 @@
 """The shell around the dialogue step: it loads, saves, and keeps the state between inputs."""
 
-import logging
 import secrets
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 from grammars.deck import builtin_deck, load_deck
@@ -12,10 +11,10 @@ from host.dialogue.state import State
 from host.games import GAMES
 from host.messages import Input, Output, Started, TimerFired, Trouble
 from host.storage.journal import Journal
-from host.storage.settings import Settings, SettingsError, load_settings, save_changes
+from host.storage.keeper import Failure, Keeper
+from host.storage.settings import Settings, load_settings
 
 RETRY_SECONDS = 30.0
-log = logging.getLogger(__name__)
 
 
 class Session:
@@ -25,13 +24,12 @@ class Session:
         self._games = games
         settings = load_settings(settings_path)
         deck = load_deck(Path(settings.deck)) if settings.deck else builtin_deck()
-        self._journal = Journal(state_dir, games)
-        memory, sitting = self._journal.peek()
-        self._state = State(secrets.randbits(64) if seed is None else seed, settings, deck, memory, sitting)
-        self._settings_path = settings_path
-        self._saved_settings = settings
+        self._journal = journal = Journal(state_dir, games)
+        self._keeper = Keeper(journal, settings_path, settings)
+        seed = secrets.randbits(64) if seed is None else seed
+        self._state = State(seed, settings, deck, journal.memory, journal.sitting)
         self._retry_at: float | None = None  # set while saving fails
-        self._complained = False
+        self._told: set[Failure] = set()
 
     @property
     def state(self) -> State:
@@ -44,22 +42,19 @@ class Session:
     def feed(self, given: Input, now: float) -> list[Output]:
         """The outputs for one input. Whatever they announce is already on disk, unless they say that it is not."""
         outputs = []
-        if isinstance(given, Started) and self._journal.found_damage:
+        if isinstance(given, Started) and "damaged" in self._journal.conditions:
             outputs += self._step(Trouble("damaged_save"), now)
+        self._state = replace(self._state, memory=self._journal.recovered(self._state.memory))
         before, stepped = self._state, self._step(given, now)
         retrying = isinstance(given, TimerFired) and given.name == "save"
         if self._retry_at is not None and not (outputs or stepped or retrying):
             return []
-        self._retry_at = None if self._save() else now + RETRY_SECONDS
-        failing = self._retry_at is not None
-        if failing != before.unsaved:  # what was to be said may no longer be true
-            self._state = replace(before, unsaved=failing)
+        self._save()
+        self._retry_at = now + RETRY_SECONDS if self._keeper.failures - {"newer_save"} else None
+        if self._keeper.game_is_saved == before.unsaved:  # what was to be said may no longer be true
+            self._state = replace(before, unsaved=not before.unsaved)
             stepped = self._step(given, now)
-        outputs += stepped
-        if failing != self._complained and step.may_speak_up(self._state, self._games):  # or else at a later step
-            self._complained = failing
-            outputs += self._step(Trouble("cannot_save" if failing else "saving_again"), now)
-        return outputs
+        return outputs + stepped + self._news_of_saving(now)
 
     def next_timer(self) -> tuple[float, str] | None:
         """When to feed TimerFired, and with which name."""
@@ -77,15 +72,14 @@ class Session:
         self._state, outputs = step.step(self._state, given, now, self._games)
         return outputs
 
-    def _save(self) -> bool:
-        try:
-            self._journal.save(self._state.memory, self._state.sitting)
-            if self.settings != self._saved_settings:
-                old = asdict(self._saved_settings)
-                save_changes(self._settings_path, {k: v for k, v in asdict(self.settings).items() if v != old[k]})
-                self._saved_settings = self.settings
-        except (OSError, SettingsError) as error:
-            if self._retry_at is None:
-                log.warning("Cannot save, so playing on from memory: %s", error)
-            return False
-        return True
+    def _save(self) -> None:
+        self._keeper.save(self._state.memory, self._state.sitting, self.settings)
+
+    def _news_of_saving(self, now: float) -> list[Output]:
+        """Each failure is told once, when there is a moment for it."""
+        failures = self._keeper.failures
+        if failures == self._told or not step.may_speak_up(self._state, self._games):
+            return []
+        new, self._told = sorted(failures - self._told), failures
+        troubles = [*map(Trouble, new)] if failures else [Trouble("saving_again")]
+        return [output for trouble in troubles for output in self._step(trouble, now)]

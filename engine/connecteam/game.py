@@ -101,7 +101,7 @@ class Game:
         require(set(named) <= set(seats(self.players)), "no_such_seat", players=self.players)
         require(self.players - len(self.away) >= 2, "too_few_left", least=2)
 
-    def _is_possible(self) -> bool:
+    def is_possible(self) -> bool:
         """Asked of a saved game, which may hold what no moves lead to."""
         piles = [turn.pile for turn in self.turns] + [self.pile or Pile()]
         return (

@@ -90,7 +90,7 @@ class Game:
                 len(set(team) - set(self.away)) >= len(self.rules.roles), "too_few_left", least=len(self.rules.roles)
             )
 
-    def _is_possible(self) -> bool:
+    def is_possible(self) -> bool:
         """Asked of a saved game, which may hold what no moves lead to."""
         attempts = [played.attempt for played in self.rounds] + [self.attempt or Attempt(0, 0)]
         teams = seats(len(self.teams))

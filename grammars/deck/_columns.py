@@ -60,6 +60,11 @@ def cards_in(rows: list[Row]) -> list[tuple[int, str]]:
     return [(row.line, row.cell(column)) for row in rows if row.cell(column)]
 
 
+def is_heading(line: str) -> bool:
+    """Whether it says, beyond doubt, that cards follow. Whatever stands above it is then a title."""
+    return len(line) < 40 and _names(Row(0, [line]))[0] in SURE_HEADINGS
+
+
 def _names(row: Row) -> list[str]:
     return [re.sub(r"s\b", "", normalise(cell.replace("_", " "))) for cell in row.cells]
 

@@ -7,21 +7,21 @@ import re
 import unicodedata
 from pathlib import Path
 
-from grammars._decoding import WINDOWS, Decoded, decoded
-from grammars.deck._columns import Row, cards_in
+from grammars._decoding import decoded
+from grammars.deck._columns import Row, cards_in, is_heading
+from grammars.deck._markup import ENTITY, RULE, plain, without_page
+from grammars.deck._titles import without_titles
 from grammars.deck.cards import Deck
 from grammars.words import normalise
 
 FEWEST_CARDS, MOST_CARDS = 4, 2000
 LONGEST_CARD = 40
 LARGEST_FILE = 1_000_000
+MOST_COLUMNS, MOST_CELLS = 50, 50_000
 DELIMITERS = "\t;,|"
 # A comment, or a heading in a list ("Places:"); but a table's first column may be headed "#".
 _COMMENT = re.compile(rf"\s*#(?![{DELIMITERS}])|[^{DELIMITERS}]*:\s*$")
-_LIST_MARK = re.compile(r"^(?:[-*\u2022\u2013]|[0-9]+[.)])\s+")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
-# No Western word looks so: nothing but accents, or a sign among letters.
-_GARBLED = re.compile(r"^[\W\d]*[À-ÿ]{2}[\W\dÀ-ÿ]*$|[^\W\d][¡-¦¨ª-¬¯±µ¶¸-¿÷‚ƒ„†‡ˆ‰‹›˜]+[^\W\d]|[ÃÂ][¡-¿]|[a-z][ŠŒŽŸ]")  # noqa: RUF001
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!)")
 
 
@@ -33,11 +33,11 @@ def load_deck(path: Path | str) -> Deck:
     """One card a line, or a table with a column of cards. A card given twice counts once."""
     path = Path(os.path.expanduser(path))
     try:
-        text, encoding = _read(path)
-        cards: dict[str, str] = {}
-        for line, card in cards_in(_rows(_INVISIBLE.sub("", text), path.suffix.lower() in (".csv", ".tsv"))):
-            _check(line, card, encoding)
-            cards.setdefault(normalise(card), card)
+        text = without_page(_INVISIBLE.sub("", _read(path)))
+        cards: dict[tuple[str, str], str] = {}
+        for line, card in cards_in(_rows(text, path.suffix.lower() in (".csv", ".tsv"))):
+            _check(line, card)
+            cards.setdefault(_identity(card), card)
             if len(cards) > MOST_CARDS:
                 raise ValueError(f"line {line}: a deck may have {MOST_CARDS} different cards at most")
         if len(cards) < FEWEST_CARDS:
@@ -47,7 +47,7 @@ def load_deck(path: Path | str) -> Deck:
     return Deck(tuple(cards.values()))
 
 
-def _read(path: Path) -> Decoded:
+def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:
             content = file.read(LARGEST_FILE + 1)
@@ -66,17 +66,31 @@ def _rows(text: str, is_csv: bool) -> list[Row]:
     lines = ["\n" if _COMMENT.match(line) else line for line in io.StringIO(text)]
     if lines and (declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0])):
         rows = _parse_table(["\n", *lines[1:]], declared[1])
-    elif delimiter := _delimiter(lines) or ("," if is_csv else None):
-        rows = _parse_table(lines, delimiter)
+    elif delimiter := _delimiter(lines):
+        rows = _parse_table(["\n" if RULE.fullmatch(line) else line for line in lines], delimiter)
     else:
-        rows = [Row(number, [line]) for number, line in enumerate(lines, 1)]
-    tidied = (row._replace(cells=[_tidy(cell) for cell in row.cells]) for row in rows)
+        lines = lines if any(map(is_heading, lines[:12])) else without_titles(lines)
+        lines = ["\n" if RULE.fullmatch(line) else line for line in lines]
+        rows = _parse_table(lines, ",") if is_csv else [Row(number, [line]) for number, line in enumerate(lines, 1)]
+    rows = _within_limits(rows)
+    tidied = (row._replace(cells=[plain(cell) for cell in row.cells]) for row in rows)
     return [row for row in tidied if row.filled]
+
+
+def _within_limits(rows: list[Row]) -> list[Row]:
+    """Those that hold anything, without the empty cells with which a spreadsheet pads them."""
+    rows = [row._replace(cells=row.cells[: row.width]) for row in rows if any(map(str.strip, row.cells))]
+    for row in rows if rows[1:] else ():
+        if row.width > MOST_COLUMNS:
+            raise ValueError(f"line {row.line}: there are over {MOST_COLUMNS} columns; keep to one card a line")
+    if sum(len(row.cells) for row in rows) > MOST_CELLS:
+        raise ValueError(f"has over {MOST_CELLS:,} cells, which is too large for a deck; keep only the column of cards")
+    return rows
 
 
 def _delimiter(lines: list[str]) -> str | None:
     """The mark that most lines have outside quotation marks, if there is one."""
-    unquoted = re.sub(r'"[^"]*"', "x", "".join(lines))
+    unquoted = re.sub(r'"[^"]*"', "x", ENTITY.sub("", "".join(lines)))
     filled = [line for line in unquoted.split("\n") if line.strip()]
     counts = {mark: sum(mark in line for line in filled) for mark in DELIMITERS}
     commonest = max(counts, key=lambda mark: counts[mark])
@@ -102,16 +116,16 @@ def _parse_table(lines: list[str], delimiter: str) -> list[Row]:
             ) from None
 
 
-def _tidy(cell: str) -> str:
-    return _LIST_MARK.sub("", " ".join(unicodedata.normalize("NFC", cell).split()))
+def _identity(card: str) -> tuple[str, str]:
+    """Case, an article and a full stop make no other card. An accent or a sign does: "año", "C++"."""
+    marks = [one for one in unicodedata.normalize("NFD", card) if unicodedata.category(one)[0] in "MS" or one in "#%"]
+    return normalise(card), "".join(marks)
 
 
-def _check(line: int, card: str, encoding: str) -> None:
+def _check(line: int, card: str) -> None:
     if len(card) > LONGEST_CARD:
         raise ValueError(f"line {line}: {card[:20] + '...'!r} is too long; a card may have {LONGEST_CARD} characters")
     if any(unicodedata.category(character) == "Cc" or character == "\ufffd" for character in card):
         raise ValueError(f"line {line}: {card!r} holds a damaged or control character; type the card again")
-    if encoding == WINDOWS and _GARBLED.search(card):
-        raise ValueError(f"line {line}: {card!r} looks like text in another encoding; save the file as UTF-8")
     if not any(map(str.isalnum, card)) or _SPREADSHEET_ERROR.fullmatch(card):
         raise ValueError(f"line {line}: {card!r} cannot be read aloud; write the card in words")

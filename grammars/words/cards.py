@@ -34,7 +34,8 @@ def closest_card(text: str, known_cards: Iterable[str]) -> str | None:
     An everyday word is never taken for a card that only resembles it: "light" is not "night".
     """
     said = normalise(text)
-    cards = {normalise(card): card for card in known_cards}
+    # Of cards that differ only by a mark, the one that is spelt just so comes last, and wins.
+    cards = {normalise(card): card for card in sorted(known_cards, key=lambda card: card.lower() == text.lower())}
     if not said or said in cards:
         return cards.get(said) if said else None
     gist = " ".join(content_words(said))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.table import IllegalMove
 from grammars._speech import chance_not_for_host
 from grammars.intents import Intent
-from host.dialogue import _explaining, manners, moments, planning, players, routes, starting, teaching
+from host.dialogue import _explaining, lasting, manners, moments, planning, players, routes, starting, teaching
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import UnknownName, player
 from host.dialogue.state import OpenQuestion
@@ -17,6 +17,7 @@ _SHORT_REPLIES = ("yes", "no", "okay", "thanks", "hello")
 _PLANNING = ("plan", "reseat")
 _CALLS_OFF_A_PLAN = ("undo", "cancel", "goodnight", "end_game", "resume")
 _KEEPS_A_LESSON = (*routes.LESSON, "practice", "take_break", "end_game", "perhaps")
+_KEEPS_A_QUESTION = ("goodnight", "take_break", "resume", "wake_up")  # for later, if it is a lasting one
 _KEEPS_A_BREAK = ("resume", "cancel", "pause", "goodnight", "wake_up", "end_game", "take_break")
 
 
@@ -198,7 +199,12 @@ def _move_on(scene: Scene, step: str) -> None:
         scene.set(ask=None, plan=None)
     elif step == "undo":  # the turn that the question is about is going anyway
         scene.set(ask=None)
+    elif step in _KEEPS_A_QUESTION and lasting.name_of(scene, ask):
+        lasting.note(scene)
+        scene.set(ask=None)
     pass_question(scene)
+    if scene.flow.on_break and step not in (*_KEEPS_A_BREAK, "undo") and lasting.reopen(scene):
+        pass_question(scene)
     if scene.flow.lesson is not None and step not in _KEEPS_A_LESSON:
         teaching.interrupt(scene)
     if step not in _KEEPS_A_BREAK:

@@ -87,6 +87,8 @@ class Scene(Script):
 
 Handler = Callable[[Scene, Intent], None]
 Routes = Mapping[str, Handler]  # by intent
+# Those whose answer changes the result, by a name to save them under, with the type of what they are about.
+LastingQuestions = Mapping[str, tuple[QuestionKind[Scene, Any], Any]]
 _NONE: Mapping[str, Any] = MappingProxyType({})
 
 
@@ -242,6 +244,7 @@ class Hosting(Setup[G], Reflexes):
     routes: Routes = _NONE  # while it is the game in hand
     moment_routes: Mapping[str, Routes] = _NONE  # tables that a moment's row can name
     any_time: Routes = _NONE  # whichever game is in hand, or none
+    lasting_questions: LastingQuestions = _NONE
 
     @abstractmethod
     def moment(self, scene: Scene) -> str:
@@ -330,6 +333,10 @@ class Hosting(Setup[G], Reflexes):
         """What is kept of the game as it stands, if anything."""
         assert isinstance(sitting.game, self.saved)
         return None if self.untouched(sitting.game) else Record(sitting.number, sitting.game.variant, sitting.table)
+
+    def as_saved(self, sitting: Sitting) -> Sitting:
+        """Without any words that have yet to be played, which may be only table talk."""
+        return sitting
 
     def cards_shown(self, game: G) -> Sequence[str]:
         """Cards of the table's own box that play has confirmed, for the ears to expect from now on."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.table import require
 from grammars.intents import Intent
 from grammars.lines import line, title
-from host.dialogue import moments
+from host.dialogue import lasting, moments
 from host.dialogue.hosting import About, Scene
 from host.dialogue.state import QuestionKind
 from host.messages import Say
@@ -41,6 +41,10 @@ def say_help(scene: Scene, _: Intent | None = None) -> None:
         scene.say("help.on_break")
     else:
         scene.say(f"help.{moments.moment(scene)}")
+
+
+def confirm_hearing(scene: Scene, _: Intent) -> None:
+    scene.aside("manners.heard_you")
 
 
 def say_score(scene: Scene, _: Intent | None = None) -> None:
@@ -109,13 +113,22 @@ def take_break(scene: Scene, _: Intent) -> None:
 
 
 def resume(scene: Scene, *_: object) -> None:
-    require(not scene.sitting.game.over, "game_over")
+    if scene.sitting.game.over:
+        require(ask_again(scene), "game_over")
+        return
     scene.set(played_at=scene.now)
     scene.set_flow(on_break=False)
     scene.say("manners.resumed")
     say_score(scene)
-    scene.hosting.say_who_plays(scene, "break")
+    if not ask_again(scene):
+        scene.hosting.say_who_plays(scene, "break")
     scene.cue = True
+
+
+def ask_again(scene: Scene) -> bool:
+    if reopened := lasting.reopen(scene):
+        scene.say("manners.still_open")
+    return reopened
 
 
 def _not_resuming(scene: Scene, *_: object) -> None:
@@ -158,7 +171,7 @@ def wake_up(scene: Scene, _: Intent) -> None:
     scene.say("manners.awake")
     if slept and scene.playing:
         offer_saved_game(scene)
-    else:
+    elif not ask_again(scene):
         say_help(scene)
 
 

@@ -19,6 +19,7 @@ SHARED: Routes = {
     "caution": house_rules.caution,
     "reset_wake_word": house_rules.reset_wake_word,
     "wake_word": house_rules.wake_word,
+    "sound_check": manners.confirm_hearing,
     "repeat": manners.repeat,
     "help": manners.say_help,
     "why": _explaining.why,

@@ -1,12 +1,13 @@
 """The dialogue step. It does no I/O and reads no clock, so live, recorded and typed play all run the same one."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from grammars.lines import entry
-from host.dialogue import dispatch, manners, moments
+from host.dialogue import dispatch, lasting, manners, moments
 from host.dialogue.hosting import Games, Scene
 from host.dialogue.state import SharedFlow, State
-from host.messages import Answered, Count, Heard, Hush, Input, Output, Quiet, Say, Started, TimerFired, Trouble
+from host.messages import Answered, Count, Dialled, Heard, Hush, Input, Output, Quiet, Say, Started, TimerFired, Trouble
 
 
 def step(state: State, given: Input, now: float, games: Games) -> tuple[State, list[Output]]:
@@ -26,6 +27,8 @@ def step(state: State, given: Input, now: float, games: Games) -> tuple[State, l
             _quiet(scene)
         case Trouble():
             _trouble(scene, given)
+        case Dialled(volume=volume):
+            scene.set_settings(volume=volume)
     _finish(scene, state, given)
     return scene.state, scene.outputs
 
@@ -54,9 +57,9 @@ def _started(scene: Scene) -> None:
     scene.set(first_game=scene.sitting.number + game.over if game else 1)
     if scene.playing:
         manners.offer_saved_game(scene)
-    elif game:
+    elif game and not manners.ask_again(scene):
         scene.set(flow=SharedFlow(announced=scene.hosting.outcome(scene)))
-    else:
+    elif not game:
         scene.say("manners.greeting")
 
 
@@ -100,9 +103,12 @@ def _trouble(scene: Scene, trouble: Trouble) -> None:
 
 def _finish(scene: Scene, before: State, given: Input) -> None:
     """What follows from the new state: the result, what comes next, the open question, and whom to listen to."""
-    if scene.game and not scene.state.asleep:
+    if scene.game and not (scene.state.asleep and before.asleep):
         _report(scene)
         _post_standing(scene)
+    lasting.note(scene)
+    if scene.state.settings.volume != before.settings.volume:
+        scene.emit("volume", level=scene.state.settings.volume)
     ask = scene.state.ask
     talked_over = isinstance(given, Heard | Answered) and _speech(scene)
     if ask and (ask.times == 0 or (talked_over and Say(ask.prompt) not in scene.outputs)):
@@ -131,17 +137,26 @@ def _speech(scene: Scene) -> tuple[str, ...]:
     return tuple(output.text for output in scene.outputs if isinstance(output, Say) and not output.urgent)
 
 
+def _emit_game_over(scene: Scene, outcome: Mapping[str, object]) -> None:
+    scene.emit("game_over", **outcome, **({"ended_early": True} if scene.sitting.game.stopped else {}))
+
+
 def _report(scene: Scene) -> None:
     game, ask, hosting = scene.sitting.game, scene.state.ask, scene.hosting
-    if ask and ask.kind.holds_result:
+    if (ask and ask.kind.holds_result) or (scene.state.asleep and lasting.is_waiting(scene)):
         return
     outcome = hosting.outcome(scene) if game.over else None
+    if scene.state.asleep:  # the farewell has given the score, but other programs have yet to hear of it
+        if outcome and outcome != scene.flow.announced:
+            _emit_game_over(scene, outcome)
+        scene.set_flow(announced=outcome)
+        return
     if _speech(scene) and not scene.flow.on_break:
         hosting.remark(scene)
     if outcome != scene.flow.announced:
         scene.set_flow(announced=outcome, lesson=None, on_break=False)
         if outcome:
-            scene.emit("game_over", **outcome, **({"ended_early": True} if game.stopped else {}))
+            _emit_game_over(scene, outcome)
             hosting.announce(scene)
     if scene.cue and not (game.over or ask or hosting.busy(scene) or scene.flow.lesson is not None):
         hosting.cue(scene)

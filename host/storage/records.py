@@ -5,6 +5,8 @@ The game in hand is summed up afresh each time, so an undo or an overruling corr
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+from typing import Any
 
 from host.storage.saved import GameFormat, Memory, PairRecord, Record, Sitting, Table
 
@@ -15,6 +17,16 @@ def all_records(memory: Memory, sitting: Sitting | None, games: Sequence[GameFor
     earlier = tuple(record for record in memory.records if record.number != sitting.number)
     latest = next(game for game in games if sitting.game.variant in game.variants).record(sitting)
     return (*earlier, latest) if latest else earlier
+
+
+def joined(older: Memory, newer: Memory) -> Memory:
+    """Two memories that were kept apart. The newer one's game numbers stand."""
+    known = {replace(record, number=0) for record in newer.records if not record.number} | set(newer.records)
+    renumbered = ((record, replace(record, number=0)) for record in older.records)
+    records = (*(plain for record, plain in renumbered if not known & {record, plain}), *newer.records)
+    lists = [field.name for field in fields(Memory) if isinstance(field.default, tuple)]
+    both: dict[str, Any] = {name: tuple(dict.fromkeys(getattr(older, name) + getattr(newer, name))) for name in lists}
+    return replace(newer if newer.table != Table() else older, **both | {"records": records})
 
 
 def comparable(records: Iterable[Record], table: Table) -> list[Record]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import Field, dataclass
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, runtime_checkable
 
 from engine.table import require
 
 _BEYOND_ANY_COUNT = 1_000_000
 
 
+@runtime_checkable
 class Game(Protocol):
     """Any game's set-up and outcomes so far: a frozen dataclass whose fields codec.py can read back."""
 
@@ -35,6 +36,16 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Question:
+    """One that was open, and whose answer changes the result."""
+
+    kind: str
+    key: str
+    prompt: str
+    about: str  # JSON
+
+
+@dataclass(frozen=True)
 class Sitting:
     """One game, and who plays it."""
 
@@ -42,11 +53,12 @@ class Sitting:
     table: Table
     game: Game
     score_only: bool = False
+    question: Question | None = None
 
     def __post_init__(self) -> None:
         require(len(self.table.names) == self.game.players, "no_such_seat", players=self.game.players)
 
-    def _is_possible(self) -> bool:
+    def is_possible(self) -> bool:
         return 0 < self.number < _BEYOND_ANY_COUNT
 
 
@@ -56,7 +68,7 @@ class PairRecord:
     matches: int
     turns: int
 
-    def _is_possible(self) -> bool:
+    def is_possible(self) -> bool:
         return 0 <= self.matches <= self.turns < _BEYOND_ANY_COUNT
 
 
@@ -64,7 +76,7 @@ class PairRecord:
 class Record:
     """What is kept of one game."""
 
-    number: int
+    number: int  # 0 where it was taken back from another file
     variant: str
     table: Table
     score: int | None = None  # of a finished game that is played for points
@@ -73,7 +85,7 @@ class Record:
     fastest_build: float | None = None
     stars: int | None = None
 
-    def _is_possible(self) -> bool:
+    def is_possible(self) -> bool:
         counts = (self.number, self.score, self.fastest_build, self.stars)
         return all(0 <= (count or 0) < _BEYOND_ANY_COUNT for count in counts)
 
@@ -96,3 +108,4 @@ class GameFormat(Protocol):
     @property
     def saved(self) -> type[Game]: ...
     def record(self, sitting: Sitting) -> Record | None: ...
+    def as_saved(self, sitting: Sitting) -> Sitting: ...

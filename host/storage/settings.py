@@ -5,8 +5,8 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -46,6 +46,10 @@ class Settings:
     button_pin: int = 0  # by its GPIO number; 0: there is none
     led_pin: int = 0
     waiting_sound: bool = True
+    mqtt_broker: str = ""
+    mqtt_user: str = ""
+    mqtt_password: str = field(default="", repr=False)
+    mqtt_name: str = "tablehost"
 
     @property
     def gain(self) -> float:
@@ -61,7 +65,7 @@ RANGES: Mapping[str, tuple[float, float]] = {
     "button_pin": (0, 27),
     "led_pin": (0, 27),
 }
-_KINDS: Mapping[str, Any] = {field.name: field.type for field in fields(Settings)}
+_KINDS: Mapping[str, Any] = {one.name: one.type for one in fields(Settings)}
 _PATHS = ("deck", "vosk_model")
 _ASSIGNMENT = re.compile(r"""\s*["']?(?P<key>[\w -]+?)["']?\s*=\s*(?P<value>"[^"]*"|'[^']*'|[^#\s]*)""")
 
@@ -69,6 +73,29 @@ _ASSIGNMENT = re.compile(r"""\s*["']?(?P<key>[\w -]+?)["']?\s*=\s*(?P<value>"[^"
 def is_wake_word(text: str) -> bool:
     """One or two words, long enough not to be heard in every sentence."""
     return re.fullmatch(r"[a-z']+( [a-z']+)?", text) is not None and 4 <= len(text) <= 24
+
+
+def broker_address(text: str) -> str:
+    return text if "://" in text else f"mqtt://{text}"
+
+
+def _is_broker(text: str) -> bool:
+    machine = r"\w[\w-]{0,62}(\.[\w-]{1,63})*\.?|\[[\da-fA-F:]+\]"
+    found = re.fullmatch(rf"mqtts?://({machine})(:(?P<port>\d{{1,5}}))?/?", broker_address(text))
+    return not text or (found is not None and 0 < int(found["port"] or 1) < 2**16)
+
+
+_TEXTS: Mapping[str, tuple[Callable[[str], object], str]] = {
+    "wake_word": (is_wake_word, "one or two words in quotes, 4 to 24 letters in all"),
+    "mqtt_broker": (_is_broker, 'an address in quotes with no user name, such as "homeassistant.local:1883"'),
+    "mqtt_name": (re.compile("[A-Za-z0-9_-]{1,40}").fullmatch, "one word in quotes, of letters, digits, - and _"),
+}
+
+
+def without_secrets(path: Path) -> bytes:
+    """The file, for others to see."""
+    lines = _as_toml(_read(path), path).split("\n")
+    return "\n".join(line for line in lines if not re.match(r"(?i)\W*mqtt", line)).encode()
 
 
 def load_settings(path: Path) -> Settings:
@@ -127,7 +154,7 @@ def _read(path: Path) -> bytes:
 
 def _as_toml(content: bytes, path: Path) -> str:
     try:
-        text = decoded(content).text if content else ""
+        text = decoded(content) if content else ""
     except ValueError as error:
         raise SettingsError(f"{path}, {error}; save the file as text in UTF-8") from None
     return "\n".join(map(_lower_switch, text.replace("\N{NO-BREAK SPACE}", " ").split("\n")))
@@ -159,8 +186,8 @@ def _choices(key: str) -> str:
         return "one of " + ", ".join(f'"{choice}"' for choice in get_args(kind))
     if key in RANGES:
         return f"a {'whole ' if kind is int else ''}number from {RANGES[key][0]} to {RANGES[key][1]} without quotes"
-    if key == "wake_word":
-        return "one or two words in quotes, 4 to 24 letters in all"
+    if key in _TEXTS:
+        return _TEXTS[key][1]
     if key == "seat_channels":
         return "a list of different channel numbers from 1, such as [1, 2, 3, 4]"
     return "true or false" if kind is bool else "text in quotes"
@@ -179,9 +206,11 @@ def _checked(key: str, given: object) -> object:
         fits = isinstance(value, list) and all(type(one) is int and one > 0 for one in value)
         fits = fits and len(set(value)) == len(value)
     else:
-        fits = isinstance(value, kind) and (key != "wake_word" or is_wake_word(value))
+        fits = isinstance(value, kind) and (key not in _TEXTS or bool(_TEXTS[key][0](value)))
         if fits and kind is str and re.search(r"[\0-\x1f]", value.strip()):
             raise ValueError(f"{key} has a control character; put it in single quotes, where it has a backslash")
+    if not fits and key.startswith("mqtt"):  # the value may hold a password, and messages are logged
+        raise ValueError(f"{key} must be {_choices(key)}")
     if not fits:
         raise ValueError(f"{key} must be {_choices(key)}, not {json.dumps(given, default=str, ensure_ascii=False):.60}")
     return value if get_origin(kind) is Literal else kind(value)

@@ -10,7 +10,7 @@ from grammars.intents import Intent
 from grammars.lines import entry
 from grammars.words import fault, normalise, same_word
 from host.dialogue import manners, teaching
-from host.dialogue.hosting import Scene
+from host.dialogue.hosting import LastingQuestions, Scene
 from host.dialogue.naming import player
 from host.dialogue.state import QuestionKind
 from host.games.connecteam import _dealt, _learning, no_box, piles, standing, verdicts
@@ -123,7 +123,7 @@ def _ask_the_table(scene: Scene, ruling: Ruling) -> None:
     else:
         key = "any_two" if game.helper else "both_had_it" if ruling.doubt == "lone" else "same_word"
         was_a_turn = game.pile != Pile() or ruling.doubt != "lone"  # or perhaps one of them counting something aloud
-        scene.ask(_SAME_WORD if was_a_turn else replace(_SAME_WORD, blocks=()), f"verdict.{key}", about=ruling)
+        scene.ask(_SAME_WORD if was_a_turn else _BOTH_HAD_IT, f"verdict.{key}", about=ruling)
 
 
 def _table_says(scene: Scene, intent: Intent, ruling: Ruling) -> None:
@@ -221,6 +221,7 @@ def size(scene: Scene, intent: Intent) -> None:
 _VERDICTS = ("yes", "no", "outcome", "overrule", "scored", "had_it", "pass", "all_three")
 _NEXT_TURN = ("cards", "ready", "next", "offer_help", "set_turn", "skip_player", "no_more_piles")
 _SAME_WORD = QuestionKind("same_word", dict.fromkeys(_VERDICTS, _table_says), blocks=_NEXT_TURN)
+_BOTH_HAD_IT = replace(_SAME_WORD, blocks=())
 _HOW_MANY_AGREED = QuestionKind(
     "how_many_agreed", dict.fromkeys((*_VERDICTS, "number"), _table_says), "number", blocks=_NEXT_TURN
 )
@@ -228,3 +229,8 @@ _WHICH_WORD = QuestionKind("word", {"word": _word_given}, "word", passed=verdict
 _COUNT_AGAIN: QuestionKind[Scene, None] = QuestionKind(
     "count_again", {"yes": ready, "okay": ready, "ready": ready, "no": _no_recount}
 )
+LASTING_QUESTIONS: LastingQuestions = {
+    "same_word": (_SAME_WORD, Ruling),
+    "how_many_agreed": (_HOW_MANY_AGREED, Ruling),
+    "which_word": (_WHICH_WORD, PendingVerdict),
+}

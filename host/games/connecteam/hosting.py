@@ -1,6 +1,7 @@
 """Connec'Team, as the dialogue sees it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from engine.connecteam import moves
@@ -10,7 +11,7 @@ from engine.connecteam.variants import HAND_SIZES, MISSION_NAMES, VARIANTS
 from grammars.lines import line
 from host.dialogue.hosting import Hosting, Scene
 from host.dialogue.naming import player
-from host.games.connecteam import _aids, _routes, campaign, lesson, no_box, standing
+from host.games.connecteam import _aids, _routes, answers, campaign, lesson, no_box, standing, verdicts
 from host.games.connecteam._reflexes import ConnecTeamReflexes
 from host.games.connecteam._setup import ConnecTeamSetup
 from host.games.connecteam.flow import game_of, set_flow
@@ -23,6 +24,7 @@ class ConnecTeam(ConnecTeamSetup, ConnecTeamReflexes, Hosting[Game]):
     routes = _routes.IN_PLAY
     moment_routes = _routes.BY_MOMENT
     any_time = _routes.ANY_TIME
+    lasting_questions = {**answers.LASTING_QUESTIONS, **verdicts.LASTING_QUESTIONS}  # noqa: RUF012
 
     moment = staticmethod(standing.stage)
     opening = staticmethod(standing.opening)
@@ -101,6 +103,16 @@ class ConnecTeam(ConnecTeamSetup, ConnecTeamReflexes, Hosting[Game]):
         players = number if number in HAND_SIZES else game.players if game else None
         mission = MISSION_NAMES.get(number or 0) or (game.variant if game else "")
         return {"hands": standing.hands(players) if players else line("rules.hands"), "mission": _mission(mission)}
+
+    def as_saved(self, sitting: Sitting) -> Sitting:
+        """A pile that was read out is kept only once it has had its count."""
+        game = sitting.game
+        assert isinstance(game, Game)
+        if game.dealing != "box":
+            return sitting
+        recounts = tuple(replace(recount, pile=None) for recount in game.recounts)
+        is_counted = sitting.question is not None and sitting.question.kind in answers.LASTING_QUESTIONS
+        return replace(sitting, game=replace(game, pile=game.pile if is_counted else None, recounts=recounts))
 
     def cards_shown(self, game: Game) -> Sequence[str]:
         return [card for turn in game.turns for card in turn.pile.cards] if game.dealing == "box" else ()

@@ -16,7 +16,7 @@ from grammars.intents import Intent
 from grammars.lines import line
 from grammars.words import normalise, zipf
 from grammars.words.text import parts
-from host.dialogue.hosting import Scene
+from host.dialogue.hosting import LastingQuestions, Scene
 from host.dialogue.naming import player
 from host.dialogue.state import QuestionKind
 from host.games.connecteam import _learning, _remarks, piles, standing
@@ -310,3 +310,11 @@ _POINT_OR_NOT = QuestionKind(
     | dict.fromkeys(("withdraw", "cancel"), piles.withdrawn),
 )
 _ASK_MORE = QuestionKind("yes_no", dict.fromkeys(("yes", "okay", "no"), _ask_more_given))
+LASTING_QUESTIONS: LastingQuestions = {
+    "size": (_SIZE, PendingVerdict),
+    "all_three": (_ALL_THREE, PendingVerdict),
+    "who_helped": (_WHO_HELPED, PendingVerdict),
+    "who_pays": (_WHO_PAYS, PendingVerdict),
+    "fits_theme": (_FITS_THEME, PendingVerdict),
+    "point_or_not": (_POINT_OR_NOT, None),
+}

@@ -38,6 +38,13 @@ def go(scene: Scene) -> None:
     if flow_of(scene).clock == Clock() and game.attempt:
         deadline = scene.now + game.attempt.left if game.timed else None
         set_flow(scene, clock=Clock(deadline, game.attempt.left, since=scene.now))
+        _post(scene, running=True)
+
+
+def _post(scene: Scene, *, running: bool) -> None:
+    game = game_of(scene)
+    if game.attempt and game.timed:
+        scene.emit("clock", left=round(game.attempt.left), running=running)
 
 
 def note_time(scene: Scene, at: float) -> None:
@@ -51,6 +58,8 @@ def note_time(scene: Scene, at: float) -> None:
 
 def stop(scene: Scene) -> None:
     note_time(scene, scene.began)
+    if flow_of(scene).clock:
+        _post(scene, running=False)
     set_flow(scene, clock=None)
 
 

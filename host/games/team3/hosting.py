@@ -8,7 +8,7 @@ from engine.team3 import moves
 from engine.team3.game import Game
 from grammars.lines import duration, entry, line
 from host.dialogue.hosting import Hosting, Scene
-from host.games.team3 import _routes, clock, standing
+from host.games.team3 import _routes, clock, rounds, standing
 from host.games.team3._reflexes import Team3Reflexes
 from host.games.team3._setup import Team3Setup
 from host.games.team3.flow import game_of
@@ -19,6 +19,7 @@ class Team3(Team3Setup, Team3Reflexes, Hosting[Game]):
     name = "team3"
     saved = Game
     routes = _routes.IN_PLAY
+    lasting_questions = rounds.LASTING_QUESTIONS
 
     moment = staticmethod(standing.stage)
     opening = staticmethod(standing.opening)

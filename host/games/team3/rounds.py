@@ -7,7 +7,7 @@ from engine.team3 import moves
 from engine.team3.game import Ending, Game
 from grammars.intents import Intent
 from grammars.lines import duration
-from host.dialogue.hosting import Scene
+from host.dialogue.hosting import LastingQuestions, Scene
 from host.dialogue.naming import seat_of
 from host.dialogue.state import QuestionKind
 from host.games.team3 import clock, standing
@@ -163,12 +163,12 @@ def _team(scene: Scene, intent: Intent) -> int:
 
 def _freeze(scene: Scene, intent: Intent) -> None:
     clock.stop(scene)
-    scene.ask(_WHICH_TEAM, "team3.which_team", about=intent)
+    scene.ask(_WHICH_TEAM, "team3.which_team", about=intent.name)
 
 
-def _team_given(scene: Scene, intent: Intent, claim: Intent) -> None:
-    named = Intent(claim.name, {"team": intent.slots.get("team", intent.number)})
-    (finished if claim.name in ("finished", "had_it", "outcome", "overrule") else drop_out)(scene, named)
+def _team_given(scene: Scene, intent: Intent, claim: str) -> None:
+    named = Intent(claim, {"team": intent.slots.get("team", intent.number)})
+    (finished if claim in ("finished", "had_it", "outcome", "overrule") else drop_out)(scene, named)
 
 
 def _ended(scene: Scene, game: Game) -> None:
@@ -222,3 +222,4 @@ _BUILD_ON: QuestionKind[Scene, None] = QuestionKind(
 _RESTART: QuestionKind[Scene, None] = QuestionKind(
     "yes_no", {"yes": _restarted, "okay": _restarted, "no": clock.pause}, confirms=("play_again",)
 )
+LASTING_QUESTIONS: LastingQuestions = {"which_team": (_WHICH_TEAM, str), "build_on": (_BUILD_ON, None)}

@@ -27,6 +27,19 @@ def load(tmp_path):
         ("deck.txt", LINES.replace("\n", "\r").encode("utf-16")),
         ("deck.csv", LINES.encode("cp1252")),
         ("deck.txt", "# ours\n\nPlaces:\n- kitchen\n2. at\u00a0 night \n• cafe\u0301\n* round\nKitchen\n"),
+        ("deck.md", "- [ ] kitchen\n- [x] at night\n* [ ] **café**\n[ ] [round](x.html)\n"),
+        (
+            "deck.txt",
+            "<ul>\n<li>kitchen</li>\n<li>at&nbsp;night</li>\n<li><b>caf&eacute;</b></li>\n<li>round<br></li>\n</ul>",
+        ),
+        ("deck.html", "<!doctype html><title>Ours</title><h1>Ours</h1><p>kitchen</p><p>at night<br>café</p><p>round"),
+        ("deck.md", "| Card | By |\n|---|---|\n" + "".join(f"| {card} | Mia |\n" for card in CARDS)),
+        ("deck.txt", f"Our family deck\n\n{LINES}"),
+        ("deck.txt", f"Holiday\n\n{LINES}"),
+        ("deck.txt", f"holiday\n=======\n{LINES}"),
+        ("deck.txt", "Places\n------\nkitchen\nat night\n\nThings\n\ncafé\nround\n"),
+        ("deck.txt", "Our deck\n\n" + LINES.replace("\n", "\n\n")),
+        ("deck.txt", "kitchen\n\nat night\ncafé\n---\nround\n"),
         ("deck.txt", "kitchen, at night, café, round"),
         ("deck.csv", "Cards\n" + LINES),
         ("deck.csv", "1,kitchen\n2,at night\n3,café\n4,round\n"),
@@ -42,7 +55,7 @@ def test_decks_as_people_save_them(load, name, content):
 
 
 @pytest.mark.parametrize(
-    "card", ["台所骨惠防疆", "salt, pepper", "<b>x</b>&nbsp;", "=1+1", "cards", "42", 'a 12" pizza']
+    "card", ["台所骨惠防疆", "salt, pepper", "a <3 b", "2*3*4", "R&D;", "=1+1", "cards", "42", 'a 12" pizza']
 )
 def test_a_cards_text_is_kept(load, card):
     assert load(f"{LINES}{card}\n") == (*CARDS, card)
@@ -57,7 +70,9 @@ def test_a_cards_text_is_kept(load, card):
         ("deck.csv", f'{LINES}"red\nblue\n', "line 5: a quotation mark"),
         ("deck.csv", f"{LINES}red,blue\n", "line 5: .* several columns"),
         ("deck.csv", f"card\n{LINES}black, white and grey\n", "line 6: .* comma"),
-        ("deck.txt", "\n".join(["школа", "зима", "пляж", "дождь"]).encode("cp1251"), "line 1: .* UTF-8"),
+        ("deck.txt", f"Holiday\n\n{LINES.title()}", "line 1: .* a title or a card"),
+        pytest.param("deck.csv", "card" + ",a" * 630 + ("\n" + "b," * 630) * 630, "over 50 columns", id="square"),
+        pytest.param("deck.csv", ("a," * 40 + "\n") * 5000, "over 50,000 cells", id="long"),
         ("deck.txt", "red\nRed\nblue\n", "has 2"),
         ("deck.txt", "", "has 0"),
         ("deck.xlsx", b"PK\x03\x04\x14\x00\x00\x00", "save it as CSV"),
@@ -67,6 +82,20 @@ def test_a_cards_text_is_kept(load, card):
 def test_a_problem_names_the_file_and_its_line(load, name, content, problem):
     with pytest.raises(DeckError, match=f"{name}: .*{problem}"):
         load(content, name)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cards"),
+    [
+        ("cp1252", ("mum\u2019s car", "£5", "red", "sun")),
+        ("mac_roman", ("été", "forêt", "école", "château")),
+        ("cp1250", ("żółty", "łąka", "szkoła", "plaża")),
+        ("cp1251", ("школа", "зима", "пляж", "дождь")),
+        ("utf-8", ("año", "ano", "C", "C++", "C#")),
+    ],
+)
+def test_letters_and_marks_are_read_as_they_were_written(load, encoding, cards):
+    assert load("\r\n".join(cards).encode(encoding)) == cards
 
 
 def test_a_heading_word_far_down_a_list_is_a_card(load):

@@ -35,7 +35,7 @@ def table(tmp_path):
 @pytest.mark.parametrize(
     "script",
     [
-        f"{TWO_TURNS}; player one helps; red and round",
+        f"{TWO_TURNS}; player one helps",
         "play mission five with three players; 9 piles; pass; player two",
         "play a challenge about space with two players; 9 piles; red and round; Mars / Mars; yes",
         "play connect team without cards; next pile; pass; next pile",
@@ -61,7 +61,7 @@ def test_a_result_is_on_disk_before_it_is_announced(table):
     table(f"{CONNECTEAM}; pet and fur")
     outputs = table.session.feed(Heard("match", 0.0), 0.0)
     assert "verdict" in [getattr(output, "name", "") for output in outputs]
-    assert tally(Journal(table.folder, GAMES).peek()[1].game).score == 2
+    assert tally(Journal(table.folder, GAMES).sitting.game).score == 2
 
 
 def test_a_running_clock_is_saved_every_ten_seconds_and_exactly_on_closing(table):
@@ -79,7 +79,7 @@ def test_a_last_write_torn_anywhere_loses_only_itself(table):
     whole = journal.read_bytes()
     for length in range(len(before), len(whole) - 1, 37):
         journal.write_bytes(whole[:length])
-        assert Journal(table.folder, GAMES).peek()[1].game == announced
+        assert Journal(table.folder, GAMES).sitting.game == announced
     later = table.restarted()
     assert "damaged" not in later.greeting.said
     later("resume; next, miss")
@@ -87,15 +87,13 @@ def test_a_last_write_torn_anywhere_loses_only_itself(table):
 
 
 @pytest.mark.parametrize("name", ["game.jsonl", "records.json"])
-@pytest.mark.parametrize(
-    "content", [b"", b"\xff\x00junk", b"[1]\n", b'{"format":2}\n', b'{"format":1,"table":7}\n', b"[" * 99999]
-)
+@pytest.mark.parametrize("content", [b"", b"\xff\x00junk", b"[1]\n", b'{"format":1,"table":7}\n', b"[" * 99999])
 def test_a_damaged_save_is_set_aside_and_never_overwritten(table, name, content):
-    for number in (1, 2):
-        (table.folder / name).write_bytes(content)
+    for number, damaged in enumerate((content, content + b"?"), 1):
+        (table.folder / name).write_bytes(damaged)
         later = table.restarted()
         assert "damaged" in later.greeting.said
-        assert (table.folder / f"{name}.damaged-{number}").read_bytes() == content
+        assert (table.folder / f"{name}.damaged-{number}").read_bytes() == damaged
     assert later(TWO_TURNS).verdicts and "damaged" not in later.restarted().greeting.said
 
 
@@ -205,12 +203,12 @@ def test_format_1_team3_still_loads(tmp_path):
 
 @pytest.mark.parametrize("script", [TWO_TURNS, f"{TEAM3}; ready; :wait 12; pause"])
 def test_goodnight_says_saved_only_when_it_is(table, monkeypatch, script):
-    def refuse(*_):
+    def refuse(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     table(script)
     with monkeypatch.context() as patch:
-        patch.setattr(Journal, "save", refuse)
+        patch.setattr(Journal, "save_game", refuse)
         farewell = table("goodnight").said
     assert "can't save this game" in farewell and "is saved" not in farewell
     assert "is saved" in table("wake up; yes; goodnight").said
@@ -227,7 +225,7 @@ def test_a_save_with_an_impossible_value_is_set_aside(table, field, value):
 @pytest.mark.parametrize("name", ["game.jsonl", "records.json"])
 def test_erasing_spares_a_newer_format(table, name):
     table(FINISHED)
-    newer = (table.folder / name).read_text().replace('"format":1', '"format":2')
+    newer = (table.folder / name).read_text().replace('"format":2', '"format":3')
     (table.folder / name).write_text(newer)
     done = tablehost("records", "erase", "--yes", "--state", table.folder)
     assert done.returncode == 1 and "newer format" in done.stderr and (table.folder / name).read_text() == newer
