@@ -21,6 +21,7 @@ class Request:
     microphone: str = ""
     speaker: str = ""
     seat_channels: tuple[int, ...] = ()  # from 1; the microphone is opened with enough channels for them
+    silent_speakers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,9 @@ class Card:
 
     def read(self) -> Opened | Captured | Lost:
         try:
-            report: Opened | Captured | Lost | DeviceError = self._child.receive(self._patience)
+            report: Opened | Captured | Lost | DeviceError | None = self._child.receive(self._patience)
+            while report is None:  # it is changing to a better device
+                report = self._child.receive(OPENING_SECONDS)
         except ChildError:
             return self._restart()
         if isinstance(report, DeviceError):

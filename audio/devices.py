@@ -1,9 +1,11 @@
 """Which microphone and speaker to use, and how to open them. Devices go by name: their numbers change."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
+from pathlib import Path
 from typing import Literal
 
 from audio.files import RATE
@@ -16,7 +18,13 @@ _RATES = (48_000, 44_100, 32_000, 96_000, 24_000, 22_050)
 # ALSA tells what a card is only by its name.
 _USB = re.compile("usb", re.I)
 _SPEAKERPHONE = re.compile(r"\bspeak\b|speakerphone|conferenc|jabra|powerconf|emeet|poly sync|calisto", re.I)
-_CAMERA = re.compile(r"cam(era)?\b", re.I)
+_CAMERA = re.compile(r"cam(era)?\b|\bC[0-9]{3}|\bbrio\b|\bkiyo\b", re.I)
+_MICROPHONE = re.compile(
+    r"\bmic(rophone)?\b(?! array)|yeti|r[oø]de|nt-usb|samson|fifine|at2020|quadcast|seiren|wave:", re.I
+)
+# Boards whose two channels are both processed, with the one that is meant for recognisers. They cannot be steered.
+_PROCESSED = {"xvf3800": 1, "respeaker lite": 0}
+CARDS = Path("/proc/asound")
 _HAT = re.compile("seeed|voicecard|voicehat|wm8960|hifiberry|iqaudio", re.I)
 _PI_OWN = re.compile("^(bcm2835 (headphones|hdmi|alsa)|vc4-hdmi)", re.I)
 _UNLIKELY = re.compile("hdmi|iec958|^loopback|^dummy", re.I)
@@ -31,6 +39,7 @@ class _Kind(Enum):
     DEFAULT = "the system's default"
     CAMERA = "a camera, as there is nothing better"
     BUILT_IN = "built in, as nothing else is plugged in"
+    SOCKET = "a microphone's headphone socket, as there is nothing better"
     UNLIKELY = "the last resort"
 
 
@@ -56,16 +65,45 @@ class Device:
 
     @property
     def is_card(self) -> bool:
-        return "(hw:" in self.name
+        return self.card is not None
+
+    @property
+    def card(self) -> int | None:
+        found = re.search(r"\(hw:(\d+),", self.name)
+        return int(found[1]) if found else None
+
+    @property
+    def only_channel(self) -> int | None:
+        """The one to listen to, where the other is no second microphone."""
+        return next((one for name, one in _PROCESSED.items() if name in self.name.lower() and self.inputs == 2), None)
 
 
-def candidates(devices: Sequence[Device], role: Role, name: str) -> list[Device]:
-    """The devices to try, best first. With no name: what somebody plugged in, the system's choice, then any card."""
+def free_devices() -> set[Path]:
+    """Those that are plugged in and that no program holds. Unlike PortAudio's list, it can be had at any time."""
+    free = set()
+    for status in CARDS.glob("card*/pcm*/sub0/status"):
+        with suppress(OSError):  # unplugged just now
+            free |= {status} if status.read_text().startswith("closed") else set()
+    return free
+
+
+def is_ours_to_set(device: Device, role: Role, devices: Sequence[Device]) -> bool:
+    """Whether the host may set its mixer. A desktop's own card, and a sound server, serve other programs too."""
+    on_a_pi = any(_PI_OWN.search(one.name) for one in devices)
+    return device.is_card and (on_a_pi or _kind(device, role, devices) not in (_Kind.BUILT_IN, _Kind.UNLIKELY))
+
+
+def candidates(devices: Sequence[Device], role: Role, name: str, silent: Collection[str] = ()) -> list[Device]:
+    """The devices to try, best first. With no name: what somebody plugged in, the system's choice, then any card.
+
+    `silent` speakers could not be heard when another could. A speakerphone is excused, as it cancels its own sound.
+    """
     able = [device for device in devices if device.channels(role)]
     if not name.strip():
         found = sorted(
             (one for one in able if one.is_card or role in one.default_for), key=lambda one: _rank(one, role, devices)
         )
+        found.sort(key=lambda one: one.label in silent and _kind(one, role, devices) is not _Kind.SPEAKERPHONE)
         if not found:
             raise DeviceError(f"No {role} was found. Plug one in, or play by typing: tablehost play --text")
         return found
@@ -105,10 +143,12 @@ def _kind(device: Device, role: Role, devices: Sequence[Device]) -> _Kind:
     on_a_pi = any(_PI_OWN.search(one.name) for one in devices)
     if _PI_OWN.search(device.name) or not (on_a_pi or _USB.search(device.name) or _HAT.search(device.name)):
         return _Kind.BUILT_IN
-    if _SPEAKERPHONE.search(device.name):
-        return _Kind.SPEAKERPHONE
     if _CAMERA.search(device.name):
         return _Kind.CAMERA
+    if _SPEAKERPHONE.search(device.name) and device.outputs:
+        return _Kind.SPEAKERPHONE
+    if role == "speaker" and device.inputs and _MICROPHONE.search(device.name):
+        return _Kind.SOCKET
     if role == "microphone":
         return _Kind.BOTH if device.outputs and device.inputs == 1 else _Kind.ADDED
     # Many microphones have a socket for headphones, which is empty if a speaker was plugged in as well.

@@ -1,34 +1,40 @@
-"""Downloads that show their progress, and go on from where they were cut off."""
+"""Downloads that show their progress, outlast a busy server, and go on from where they were cut off."""
 
 import hashlib
-import http.client
-import sys
 import time
-import urllib.error
-import urllib.request
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
 
-from tqdm import tqdm
+from huggingface_hub import hf_hub_url
+from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.file_download import http_get
 
-CHUNK_BYTES = 1 << 16
-FRUITLESS_TRIES = 3
+# Seconds before each further try at a server that is out of order. The library itself retries a 429 or a lost line.
+PAUSES = (1.0, 3.0, 9.0, 20.0)
 
 
 class DownloadError(Exception):
     """A file could not be fetched, or is not the file that was expected."""
 
 
+class _RefusedError(DownloadError):
+    """The server does not have it."""
+
+
 @dataclass(frozen=True)
 class RemoteFile:
-    url: str
+    urls: tuple[str, ...]  # the first that has it is used
     sha256: str = ""  # every published file has one
-    patience: float = 120.0  # seconds that the server may stay silent
 
     @property
     def name(self) -> str:
-        return self.url.rpartition("/")[2]
+        return self.urls[0].rpartition("/")[2]
+
+
+def on_the_hub(repository: str, revision: str, path: str, sha256: str) -> RemoteFile:
+    """The revision never changes. Some mirrors have only `main`, which the checksum then has to vouch for."""
+    return RemoteFile(tuple(hf_hub_url(repository, path, revision=one) for one in (revision, "main")), sha256)
 
 
 def download(remote: RemoteFile, folder: Path) -> Path:
@@ -38,7 +44,7 @@ def download(remote: RemoteFile, folder: Path) -> Path:
         return target
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{remote.name}.part"
-    resumed = _size(partial) > 0
+    resumed = partial.exists() and partial.stat().st_size > 0
     _fetch_rest(remote, partial)
     if resumed and not _is_intact(partial, remote):  # a power cut may have spoilt the first part
         partial.unlink()
@@ -57,60 +63,35 @@ def check(path: Path, remote: RemoteFile) -> None:
 
 
 def _is_intact(path: Path, remote: RemoteFile) -> bool:
-    if not remote.sha256:
-        return True
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == remote.sha256
-
-
-def _size(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0
+        return not remote.sha256 or hashlib.file_digest(file, "sha256").hexdigest() == remote.sha256
 
 
 def _fetch_rest(remote: RemoteFile, partial: Path) -> None:
-    """Try again while that brings more of the file. A server that never answered is given up at once."""
-    answered, fruitless, most = False, 0, _size(partial)
-    while True:
+    for url in remote.urls:
         try:
-            with _request(remote, _size(partial)) as response:
-                answered = True
-                _save(response, partial, remote.name)
-            return
-        except urllib.error.HTTPError as error:
-            error.close()
-            if error.code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE and _size(partial):
-                return  # nothing is left to fetch
-            raise DownloadError(f"{remote.url} answered {error.code} {error.reason}") from error
-        except (urllib.error.URLError, http.client.HTTPException, ConnectionError, TimeoutError) as error:
-            fruitless = 0 if _size(partial) > most else fruitless + 1
-            most = max(most, _size(partial))
-            if not answered or fruitless == FRUITLESS_TRIES:
-                raise DownloadError(f"could not fetch {remote.url} ({getattr(error, 'reason', error)})") from error
-            time.sleep(fruitless * min(1.0, remote.patience / 10))
+            return _fetch_from(url, partial)
+        except _RefusedError:
+            if url == remote.urls[-1]:
+                raise
+    return None
 
 
-def _request(remote: RemoteFile, start: int) -> http.client.HTTPResponse:
-    headers = {"User-Agent": "tablehost"} | ({"Range": f"bytes={start}-"} if start else {})
-    request = urllib.request.Request(remote.url, headers=headers)
-    response: http.client.HTTPResponse = urllib.request.urlopen(request, timeout=remote.patience)
-    return response
-
-
-def _save(response: http.client.HTTPResponse, partial: Path, label: str) -> None:
-    start = _size(partial) if response.status == HTTPStatus.PARTIAL_CONTENT else 0
-    total = None if response.length is None else start + response.length
-    bar = tqdm(desc=label, total=total, initial=start, unit="B", unit_scale=True, file=sys.stderr, mininterval=0.5)
-    with bar, partial.open("ab" if start else "wb") as file:
-        while chunk := _read(response):
-            file.write(chunk)
-            bar.update(len(chunk))
-    if total is not None and _size(partial) < total:
-        raise ConnectionError("the connection was closed early")
-
-
-def _read(response: http.client.HTTPResponse) -> bytes:
-    """Every fault of the network is a `ConnectionError` from here, so that a full disk is not taken for one."""
-    try:
-        return response.read1(CHUNK_BYTES)
-    except OSError as error:
-        raise ConnectionError(error) from error
+def _fetch_from(url: str, partial: Path) -> None:
+    for pause in (*PAUSES, None):
+        with partial.open("ab") as file:
+            try:
+                return http_get(url, file, resume_size=file.tell(), displayed_filename=partial.stem)
+            except HfHubHTTPError as error:
+                status = error.response.status_code
+                if status == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE and file.tell():
+                    return None  # nothing is left to fetch
+                is_passing = status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.TOO_MANY_REQUESTS
+                if pause is None or not is_passing:
+                    raise (DownloadError if is_passing else _RefusedError)(f"{url} answered {status}") from error
+            except Exception as error:  # the library lets its HTTP client's errors through
+                if getattr(error, "errno", None):  # a full disk is no fault of the network
+                    raise
+                raise DownloadError(f"could not fetch {url} ({error})") from error
+        time.sleep(pause)
+    return None

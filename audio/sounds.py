@@ -25,6 +25,7 @@ class Tune:
 
 TUNES: Mapping[str, Tune] = {
     "blip": Tune((784,), step=0.0, ring=0.1, level=0.35),
+    "awake": Tune((523, 784), step=0.12, ring=0.3, level=0.25),
     "wait": Tune((523, 587), step=0.11, ring=0.14, level=0.2),
     "tick": Tune((1047,), step=0.0, ring=0.04, level=0.25),
     "match": Tune((659, 784, 1047), step=0.05, ring=0.18, level=0.6),

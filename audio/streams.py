@@ -6,23 +6,30 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import closing
-from typing import Any, NoReturn
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import soxr
 
-from audio.card import STALL_SECONDS, Captured, Lost, Opened, Request
+from audio.card import STALL_SECONDS, Captured, Lost, Opened, Request, survey
 from audio.child import Parent
-from audio.devices import Device, DeviceError, Role, candidates, formats
+from audio.devices import Device, DeviceError, Role, candidates, formats, free_devices, is_ours_to_set
 from audio.echo import BLOCK
 from audio.files import RATE, Samples
+from audio.levels import MixerError, set_levels
 from audio.mixer import Mixer
 
 LATENCY = 0.08  # seconds of buffer asked of each device
+LOOK_EVERY = 2.0  # seconds, for a better device
 DELIVERY = 2 * BLOCK
 # Speakers fall asleep on digital silence, and then swallow the first word. This hiss is one bit loud.
 _HISS = np.random.default_rng(0).choice([-(2**-15), 2**-15], RATE).astype(np.float32)
+
+
+class _NotReadyError(DeviceError):
+    """It may start at the next try."""
 
 
 def _portaudio() -> Any:
@@ -30,14 +37,20 @@ def _portaudio() -> Any:
         import sounddevice
     except OSError:
         raise DeviceError("The PortAudio library is missing. Run: sudo apt install libportaudio2") from None
+    except Exception as error:  # its PortAudioError, which cannot be named until the import has worked
+        raise _NotReadyError(f"The sound system cannot start ({error}). Check that its server is running.") from None
     return sounddevice
 
 
 def list_devices() -> list[Device]:
     """What is plugged in now. No stream may be open: PortAudio looks only when it starts."""
     library = _portaudio()
-    library._terminate()
-    library._initialize()
+    with suppress(library.PortAudioError):  # its last start failed
+        library._terminate()
+    try:
+        library._initialize()
+    except library.PortAudioError as error:
+        raise _NotReadyError(f"The sound system cannot start ({error}). Check that its server is running.") from None
     roles: tuple[Role, Role] = ("microphone", "speaker")
     return [
         Device(
@@ -52,18 +65,26 @@ def list_devices() -> list[Device]:
     ]
 
 
+def _choices(devices: list[Device], request: Request, role: Role) -> list[Device]:
+    if role == "speaker":
+        return candidates(devices, role, request.speaker, request.silent_speakers)
+    return candidates(devices, role, request.microphone)
+
+
 class _Stream:
     """One open direction of a device, and when its frames pass."""
 
-    def __init__(self, devices: list[Device], role: Role, name: str, least_channels: int = 1) -> None:
+    def __init__(self, devices: list[Device], role: Role, found: list[Device], least_channels: int = 1) -> None:
         self.frames = 0  # at 16 kHz
         self._starts: deque[float] = deque(maxlen=25)
         self.last_call = time.monotonic()
-        found = candidates(devices, role, name)
         for device in found:
-            for self.rate, self.channels in formats(device, role, least_channels):
-                if self._open(device, role):
-                    self.label = device.label
+            self.device = device
+            for self.rate, self.channels in formats(self.device, role, least_channels):
+                if self._open(self.device, role):
+                    if is_ours_to_set(self.device, role, devices):
+                        with suppress(MixerError):  # `doctor` reports it
+                            set_levels(self.device, role)
                     return
         raise DeviceError(f'The {role} "{found[0].label}" is busy or will not open. Close other programs that use it.')
 
@@ -106,12 +127,16 @@ class _Stream:
 
 
 class Output(_Stream):
-    def __init__(self, devices: list[Device], name: str, pull: Callable[[int], Samples]) -> None:
+    def __init__(self, devices: list[Device], request: Request, pull: Callable[[int], Samples]) -> None:
         self._pull = pull
         self._ready = np.zeros(0, np.float32)
         self._history = np.zeros(32 * RATE, np.float32)  # a ring, as long as a slow host may fall behind
         self._silent_since = 0
-        super().__init__(devices, "speaker", name)
+        super().__init__(devices, "speaker", _choices(devices, request, "speaker"))
+
+    @property
+    def is_silent(self) -> bool:
+        return self.frames - self._silent_since > RATE
 
     def played(self, first: int, frames: int) -> Samples:
         """Frames that were handed to the device; silence for those that have not been, or were long ago."""
@@ -135,16 +160,22 @@ class Output(_Stream):
 
 
 class Input(_Stream):
-    def __init__(self, devices: list[Device], name: str, least_channels: int) -> None:
+    def __init__(self, devices: list[Device], request: Request) -> None:
         self.pieces: queue.SimpleQueue[Samples] = queue.SimpleQueue()  # unbounded: a busy host loses nothing
         self.overflows = 0
-        super().__init__(devices, "microphone", name, least_channels)
+        found = _choices(devices, request, "microphone")
+        super().__init__(devices, "microphone", found, max(request.seat_channels, default=1))
+
+    @property
+    def kept(self) -> list[int]:
+        only = self.device.only_channel
+        return list(range(self.channels)) if only is None else [min(only, self.channels - 1)]
 
     def _call(self, samples: Samples, _frames: int, _times: object, status: Any) -> None:
         self.overflows += status.input_overflow
         piece = self.convert(samples)
         self.passed(len(piece))
-        self.pieces.put(piece)
+        self.pieces.put(piece[:, self.kept])
 
 
 class _Batcher:
@@ -171,11 +202,13 @@ class _Batcher:
         return Captured(heard, played, captured.ended, captured.overflows)
 
 
-def _relay(microphone: Input, speaker: Output, parent: Parent) -> NoReturn:
-    """Pass on what is heard, each frame beside the one that was played at that instant, until a device stalls."""
-    waiting = np.zeros((0, microphone.channels), np.float32)
+def _relay(microphone: Input, speaker: Output, parent: Parent, outdone: threading.Event) -> None:
+    """Pass on what is heard, each frame beside the one that was played at that instant, until a better device comes."""
+    waiting = np.zeros((0, len(microphone.kept)), np.float32)
     sent, ended, shift, batcher = 0, 0.0, 0, _Batcher()
     while time.monotonic() - min(microphone.last_call, speaker.last_call) < STALL_SECONDS * 0.75:
+        if outdone.is_set() and speaker.is_silent:
+            return
         try:
             waiting = np.concatenate([waiting, microphone.pieces.get(timeout=0.1)])
         except queue.Empty:
@@ -193,6 +226,20 @@ def _relay(microphone: Input, speaker: Output, parent: Parent) -> NoReturn:
     os._exit(1)  # closing a frozen stream would hang
 
 
+def _await_better(request: Request, held: dict[Role, Device], free: set[Path], outdone: threading.Event) -> None:
+    """The right speaker may come late, or be busy at first."""
+    while not outdone.wait(LOOK_EVERY):
+        before, free = free, free_devices()
+        if free - before:
+            with suppress(DeviceError):
+                # What is held here is busy to the survey, wholly or in one direction.
+                others = [one for one in survey() if all(one.name != own.name for own in held.values())]
+                devices = list(dict.fromkeys([*held.values(), *others]))
+                if any(_choices(devices, request, role)[0].name != held[role].name for role in held):
+                    outdone.set()
+            free |= free_devices()
+
+
 def _obey(parent: Parent, mixer: Mixer) -> None:
     while True:
         command = parent.receive()
@@ -203,18 +250,19 @@ def _obey(parent: Parent, mixer: Mixer) -> None:
 
 
 def _try_devices(request: Request, mixer: Mixer, parent: Parent) -> None:
-    """Returns only if they cannot be opened. A speaker alone stays open for a while, to say what is wrong."""
+    """Returns when it is time to choose again. A speaker alone stays open for a while, to say what is wrong."""
+    free = free_devices()
     try:
         devices = list_devices()
-        speaker = Output(devices, request.speaker, mixer.pull)
-    except (DeviceError, _portaudio().PortAudioError) as error:
+        speaker = Output(devices, request, mixer.pull)
+    except DeviceError as error:
         parent.send(Lost(str(error)))
         time.sleep(1)
         mixer.clear()
         return
     with closing(speaker):
         try:
-            microphone = Input(devices, request.microphone, max(request.seat_channels, default=1))
+            microphone = Input(devices, request)
         except DeviceError as error:
             parent.send(Lost(str(error), can_speak=True))
             for _ in range(3):
@@ -223,10 +271,14 @@ def _try_devices(request: Request, mixer: Mixer, parent: Parent) -> None:
                     break
             return
         latency = speaker.latency + DELIVERY / RATE
-        parent.send(
-            Opened(microphone.label, speaker.label, microphone.rate, microphone.channels, latency, speaker.rate)
-        )
-        _relay(microphone, speaker, parent)
+        labels = microphone.device.label, speaker.device.label
+        parent.send(Opened(*labels, microphone.rate, len(microphone.kept), latency, speaker.rate))
+        held: dict[Role, Device] = {"microphone": microphone.device, "speaker": speaker.device}
+        outdone = threading.Event()
+        threading.Thread(target=_await_better, args=(request, held, free, outdone), daemon=True).start()
+        _relay(microphone, speaker, parent, outdone)
+        parent.send(None)
+        microphone.close()
 
 
 def serve(parent: Parent) -> None:
@@ -234,12 +286,13 @@ def serve(parent: Parent) -> None:
     request, mixer = parent.receive(), Mixer()
     threading.Thread(target=_obey, args=(parent, mixer), daemon=True).start()
     try:
-        _portaudio()
+        with suppress(_NotReadyError):
+            _portaudio()
         while isinstance(request, Request):
             _try_devices(request, mixer, parent)
         parent.send(list_devices())
     except DeviceError as error:
-        parent.send(error)
+        parent.send(DeviceError(str(error)))
 
 
 if __name__ == "__main__":

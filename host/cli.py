@@ -6,15 +6,19 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib import metadata
 from pathlib import Path
 from typing import NoReturn
 
 from host.storage import paths
+from host.storage.files import check_output
 from host.storage.lock import locked
-from host.storage.settings import Settings, load_settings
+from host.storage.machine import note_fault
+from host.storage.settings import Settings, SettingsError, load_settings
 
 OWN_PACKAGES = ("audio", "engine", "grammars", "host")
+SOUND_FILES = (b"RIFF", b"RF64", b"fLaC", b"OggS", b"FORM", b"ID3", b"\xff")  # how they begin
 log = logging.getLogger("tablehost")
 
 
@@ -24,7 +28,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status: int = options.run(options)
     except KeyboardInterrupt as stop:
-        return 0 if options.command in ("play", "watch") else 128 + (stop.args[0] if stop.args else signal.SIGINT)
+        return (
+            0 if options.command in ("play", "watch", "mqtt") else 128 + (stop.args[0] if stop.args else signal.SIGINT)
+        )
     except BrokenPipeError:  # the reader has gone, as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
@@ -54,6 +60,7 @@ def _prepare_process() -> None:
 
     for ending in (signal.SIGTERM, signal.SIGINT):  # a shell starts background jobs deaf to SIGINT
         signal.signal(ending, stop)
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     # Idle BLAS threads spin, and the arrays here are too small to gain from them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "backslashreplace")):
@@ -76,10 +83,18 @@ def _settings(options: argparse.Namespace) -> Settings:
     return load_settings(_settings_path(options))
 
 
-def _setup(options: argparse.Namespace) -> int:
-    from host.commands.setup import run_setup
+def _check_output(options: argparse.Namespace, out: Path, kind: str, openings: tuple[bytes, ...], *read: Path) -> None:
+    deck = _settings(options).deck
+    check_output(out, kind, openings, _settings_path(options), Path(deck) if deck else None, *read)
 
-    return run_setup(paths.models_dir(), options.source or options.folder, with_vosk=not options.no_vosk)
+
+def _setup(options: argparse.Namespace) -> int:
+    from host.commands.setup import run_setup, try_sound
+
+    status = run_setup(paths.models_dir(), options.source or options.folder, with_vosk=not options.no_vosk)
+    if not (status or options.no_sound):
+        try_sound(paths.settings_file(), paths.state_dir())
+    return status
 
 
 def _play(options: argparse.Namespace) -> int:
@@ -88,12 +103,15 @@ def _play(options: argparse.Namespace) -> int:
 
     state, settings_path = options.state or paths.state_dir(), _settings_path(options)
     transcript = Transcript(sys.stdout, as_json=options.json)
-    with locked(state):
+    if options.record:
+        _check_output(options, options.record, "sound file", SOUND_FILES, options.audio)
+    with locked(state), _mqtt_link(options, state):
         if options.text:
             from host.drivers.typed import play_typed
+            from host.referee._limits import bounded_lines
 
             session = Session(state, settings_path, options.seed)
-            play_typed(session, transcript, sys.stdin, real_time=sys.stdin.isatty(), state=state)
+            play_typed(session, transcript, bounded_lines(sys.stdin), real_time=sys.stdin.isatty(), state=state)
         elif options.audio:
             from host.drivers.recorded import play_recording
 
@@ -102,14 +120,35 @@ def _play(options: argparse.Namespace) -> int:
         else:
             from host.drivers.live import play_live
 
-            play_live(state, settings_path, options.seed, transcript, paths.models_dir(), options.bug_report)
+            try:
+                play_live(state, settings_path, options.seed, transcript, paths.models_dir(), options.bug_report)
+            except Exception as error:
+                note_fault(state, explain(error))
+                raise
     return 0
+
+
+def _mqtt_link(options: argparse.Namespace, state: Path) -> AbstractContextManager[None]:
+    """The service leaves this to a unit of its own, so that the process with the microphone has no network."""
+    is_wanted = not (options.audio or os.environ.get("TABLEHOST_MQTT_APART"))
+    with suppress(SettingsError):  # the host reports it
+        if is_wanted and (settings := _settings(options)).mqtt_broker:
+            from host.commands.mqtt import linked
+
+            return linked(settings, state)
+    return nullcontext()
+
+
+def _mqtt(options: argparse.Namespace) -> int:
+    from host.commands.mqtt import run_link
+
+    return run_link(_settings(options), options.state or paths.state_dir())
 
 
 def _watch(options: argparse.Namespace) -> int:
     from host.commands._remote import watch
 
-    return watch(options.state or paths.state_dir(), catch_up=options.catch_up)
+    return watch(options.state or paths.state_dir(), catch_up=options.catch_up, follow=options.follow)
 
 
 def _tell(options: argparse.Namespace) -> int:
@@ -142,13 +181,15 @@ def _doctor(options: argparse.Namespace) -> int:
     from host.commands.doctor import run_doctor, show_devices
 
     if options.devices:
-        return show_devices(_settings(options))
+        return show_devices(_settings(options), options.state or paths.state_dir())
     return run_doctor(_settings_path(options), options.state or paths.state_dir(), paths.models_dir())
 
 
 def _demo(options: argparse.Namespace) -> int:
     from host.commands.demo.game import run_demo
 
+    if options.out:
+        _check_output(options, options.out, "sound file", SOUND_FILES)
     return run_demo(paths.models_dir(), _settings(options), options.out, options.seed, as_json=options.json)
 
 
@@ -159,6 +200,7 @@ def _print(options: argparse.Namespace) -> int:
 
     settings = _settings(options)
     out = options.out or Path(f"{options.what}.pdf")
+    _check_output(options, out, "PDF", (b"%PDF",), options.deck)
     if options.what == "guide":
         print_guide(out, options.paper, settings.wake_word)
     elif options.what == "blueprints":
@@ -171,13 +213,15 @@ def _print(options: argparse.Namespace) -> int:
 
 
 def _records(options: argparse.Namespace) -> int:
-    from host.commands.records import describe_records, erase_records
+    from host.commands.records import RecordsError, describe_records, erase_records
 
     state = options.state or paths.state_dir()
     if options.action == "list":
         print("\n".join(describe_records(state)))
         return 0
-    if not options.yes and sys.stdin.isatty() and not input("Erase all records? [y/N] ").lower().startswith("y"):
+    if not (options.yes or sys.stdin.isatty()):
+        raise RecordsError("Nothing was erased, as there is no terminal to ask at. To erase all records, add --yes.")
+    if not options.yes and not input("Erase all records? [y/N] ").lower().startswith("y"):
         return 1
     with locked(state):
         print(f"Records erased. Games forgotten: {erase_records(state)}.")
@@ -217,6 +261,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
 
     setup = command("setup", _setup, "fetch and check the speech models and the voice")
     setup.add_argument("--no-vosk", action="store_true", help="leave out the Vosk model; Whisper then hears commands")
+    setup.add_argument("--no-sound", action="store_true", help="do not try the speakers or set their levels")
     local = setup.add_mutually_exclusive_group()
     local.add_argument("--from", dest="source", type=Path, metavar="DIR", help="take them from a local folder")
     local.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="the same as --from DIR")
@@ -230,6 +275,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
 
     watch = command("watch", _watch, "write a running host's events as JSON, one a line", "state")
     watch.add_argument("--catch-up", action="store_true", help="begin with the events of the game so far")
+    watch.add_argument("--follow", action="store_true", help="wait for the host, and outlive its restarts")
+
+    command("mqtt", _mqtt, "link a running host to the MQTT broker in the settings", "state", "settings")
 
     tell = command("tell", _tell, "say something to a running host, and print its reply", "json", "state")
     tell.add_argument("words", nargs="+", metavar="TEXT", help='as you would type it, such as "what is the score"')

@@ -12,7 +12,7 @@ from grammars.grammar import ENGLISH, Language, Moment
 from grammars.intents import Intent
 
 Verdict = Literal["match", "miss", "foul", "unsure"]
-Sound = Literal["blip", "match", "miss", "tick", "chime", "fanfare"]
+Sound = Literal["awake", "blip", "match", "miss", "tick", "chime", "fanfare"]
 
 
 @dataclass(frozen=True)
@@ -96,10 +96,20 @@ class Quiet:
 class Trouble:
     """Something outside the game has gone wrong, or come right again."""
 
-    kind: Literal["device_lost", "device_back", "muted", "cannot_save", "saving_again", "damaged_save", "too_long"]
+    kind: (
+        Literal["device_lost", "device_back", "muted", "too_long"]
+        | Literal["cannot_save", "newer_save", "unreadable_save", "settings_unsaved", "saving_again", "damaged_save"]
+    )
 
 
-Input = Started | Heard | Answered | TimerFired | Quiet | Trouble
+@dataclass(frozen=True)
+class Dialled:
+    """Another program has set the volume. It works at any moment, and the host does not reply."""
+
+    volume: int
+
+
+Input = Started | Heard | Answered | TimerFired | Quiet | Trouble | Dialled
 
 
 # Outputs for a driver, carried out in order.

@@ -18,6 +18,8 @@ ALSA_CONFIG = """
 pcm.!default {{ type asym  capture.pcm "table"  playback.pcm "cone" }}
 pcm.table {{ type pulse  device "room.monitor" }}
 pcm.cone {{ type pulse  device "{sink}" }}
+pcm.socket {{ type pulse  device "{other}" }}
+ctl.hw {{ @args [ CARD ]  @args.CARD.type string  type pulse  sink "{sink}"  source "room.monitor" }}
 """
 CHANNEL_MAPS = {1: "mono", 2: "left,right", 6: "front-left,front-right,rear-left,rear-right,front-center,lfe"}  # ALSA's
 RAW = ["--raw", "--format=float32le", f"--rate={RATE}", "--channels=1"]
@@ -45,7 +47,7 @@ class VirtualCard:
         self._daemon = None
         self._clients = []
         self.alsa_config = self._folder / "alsa.conf"
-        self.alsa_config.write_text(ALSA_CONFIG.format(sink=self._sink))
+        self.alsa_config.write_text(ALSA_CONFIG.format(sink=self._sink, other="speaker"))
         self.environment = {"ALSA_CONFIG_PATH": str(self.alsa_config), "PULSE_SERVER": f"unix:{self._folder}/socket"}
         self._private = os.environ | self.environment | dict.fromkeys(("HOME", "XDG_RUNTIME_DIR"), str(self._folder))
 

@@ -1,8 +1,8 @@
 # Shared by ./play, ./test, ./benchmark and .ci/run, which source it from the top of the checkout. Each step is skipped once done.
 
-PLAY_PACKAGES=(python3 python3-venv ca-certificates libportaudio2 libasound2-plugins espeak-ng libatomic1
+PLAY_PACKAGES=(python3 python3-venv ca-certificates libportaudio2 libasound2-plugins alsa-utils espeak-ng libatomic1
     fontconfig fonts-dejavu-core)
-TEST_PACKAGES=(pulseaudio pulseaudio-utils flite poppler-utils systemd)
+TEST_PACKAGES=(pulseaudio pulseaudio-utils flite poppler-utils systemd mosquitto)
 
 note() { printf '%s\n' "$*" >&2; }
 fail() { note "$*"; exit 1; }

@@ -4,15 +4,20 @@ import json
 import logging
 from pathlib import Path
 
-from host.drivers._socket import SocketError, ask
+from host.drivers._socket import SocketError, ask, following
 from host.referee._limits import too_long
 
 log = logging.getLogger(__name__)
 
 
-def watch(state: Path, *, catch_up: bool) -> int:
-    """Until the host stops."""
-    for entry in ask(state, {"watch": "game" if catch_up else "new"}, lambda: log.info("Watching %s", state)):
+def watch(state: Path, *, catch_up: bool, follow: bool = False) -> int:
+    """Until the host stops or, with `follow`, for ever."""
+
+    def note(is_up: bool = True) -> None:
+        log.info("Watching %s" if is_up else "Waiting for a host in %s", state)
+
+    wanted = "game" if catch_up else "new"
+    for entry in following(state, wanted, "game", note) if follow else ask(state, {"watch": wanted}, note):
         print(json.dumps(entry), flush=True)
     return 0
 

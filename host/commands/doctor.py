@@ -5,9 +5,7 @@ import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
@@ -24,10 +22,15 @@ from grammars.data import load
 from grammars.deck import DeckError, load_deck
 from grammars.lines import entry, fill, line
 from host.commands._vosk_trial import settle_vosk, try_vosk
+from host.commands.checks import Check
+from host.commands.speakers import check_speakers
 from host.drivers.live import request_for
 from host.ears import Ears
+from host.games import GAMES
 from host.messages import Heard, Listen
+from host.storage.journal import Journal
 from host.storage.lock import LockError, locked
+from host.storage.machine import last_fault, note_fault, silent_speakers
 from host.storage.settings import Settings, SettingsError, load_settings
 
 # Levels are in decibels below full scale, of the loudest tenth of a second.
@@ -47,13 +50,6 @@ CHANNEL_ROLES = {
 INVITATION = line("checks.invitation")
 
 
-@dataclass(frozen=True)
-class Check:
-    status: Literal["ok", "note", "FAULT"]
-    topic: str
-    finding: str
-
-
 def run_doctor(settings_path: Path, state: Path, models_dir: Path) -> int:
     faults = 0
     for check in _checks(settings_path, state, models_dir):
@@ -63,12 +59,12 @@ def run_doctor(settings_path: Path, state: Path, models_dir: Path) -> int:
     return 1 if faults else 0
 
 
-def show_devices(settings: Settings) -> int:
+def show_devices(settings: Settings, state: Path) -> int:
     """List the devices, marking those that the host would use. Raises where it would have none."""
     devices = survey()
     wanted: dict[Role, str] = {"microphone": settings.microphone, "speaker": settings.speaker}
     for role, name in wanted.items():
-        chosen = candidates(devices, role, name)[0]
+        chosen = candidates(devices, role, name, silent_speakers(state) if role == "speaker" else ())[0]
         for device in (one for one in devices if one.channels(role)):
             why = f"  # in use: {_why_chosen(device.label, role, name, devices)}" if device == chosen else ""
             print(f'{role} = "{device.label}"{why}')
@@ -87,6 +83,12 @@ def _checks(settings_path: Path, state: Path, models_dir: Path) -> Iterator[Chec
     except (SettingsError, DeckError) as error:
         yield Check("FAULT", "settings", str(error))
     yield _check_saves(state)
+    journal = Journal(state, GAMES)
+    is_held = not journal.conditions.isdisjoint(("newer", "unreadable"))
+    yield from (Check("FAULT" if is_held else "note", "saves", notice) for notice in journal.notices())
+    if fault := last_fault(state):
+        yield Check("note", "stopped", f"The host last stopped for a fault at {fault}")
+        note_fault(state, "")
     with closing(Voice(choose_engines(settings.voice, models_dir))) as voice:
         try:
             yield _check_voice(voice)
@@ -96,8 +98,9 @@ def _checks(settings_path: Path, state: Path, models_dir: Path) -> Iterator[Chec
             return
         yield from _check_models(models_dir, settings, voice)
         try:
+            yield from check_speakers(settings, state)
             devices = survey()  # first: a device that is open is not listed
-            with closing(Card(request_for(settings))) as card:
+            with closing(Card(request_for(settings, state))) as card:
                 yield from _check_sound(card, devices, voice, settings)
         except DeviceError as error:
             yield Check("FAULT", "devices", str(error))
@@ -232,7 +235,7 @@ def _judge_channels(roles: Sequence[str], distinct: int, settings: Settings) -> 
 
 def judge_echo(heard: Samples, played: Samples, room: Samples) -> Check:
     if _level(heard) < _level(room) + 6:
-        finding = "The microphone does not hear the speaker. If you did not either, turn it up with alsamixer."
+        finding = "The microphone does not hear the speaker. If you did not either, check its power and cable."
         return Check("note", "echo", finding)
     canceller = EchoCanceller(heard.shape[1])
     starts = range(0, len(heard), BLOCK)

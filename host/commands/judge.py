@@ -16,7 +16,7 @@ from audio.models import ModelError, whisper_path
 from audio.whisper import Whisper
 from grammars.words import zipf
 from host.messages import RefereeQuestion, Ruling
-from host.referee._limits import too_long
+from host.referee._limits import LONGEST_REQUEST, bounded_lines, too_long
 from host.referee.spoken import Referee
 from host.referee.typed import rule_on_words
 from host.storage.paths import models_dir
@@ -25,7 +25,7 @@ from host.storage.settings import Settings
 EXAMPLE = '{"id": 1, "cards": ["pet", "fur"], "words": ["cat", "cat"]}'
 MOST_PLAYERS = 3
 _KEYS = ("cards", "words", "audio", "seats", "players", "names_allowed")
-_MOST_TEXTS, _LONGEST_REQUEST = 100, 100_000  # in a list, and bytes
+_MOST_TEXTS = 100  # in a list
 _EVERYDAY_ZIPF = 3.5
 
 
@@ -102,8 +102,8 @@ def _texts(request: dict[str, Any], key: str) -> list[str]:
 
 
 def _parsed(line: bytes) -> dict[str, Any]:
-    if len(line) > _LONGEST_REQUEST:
-        raise RequestError(f"the request is too long; keep to {_LONGEST_REQUEST // 1000} kB")
+    if len(line) > LONGEST_REQUEST:
+        raise RequestError(f"the request is too long; keep to {LONGEST_REQUEST // 1000} kB")
     try:
         request = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -136,7 +136,7 @@ def judge_batch(path: Path, settings: Settings) -> int:
     except OSError as error:
         raise RequestError(f"{path}: {error.strerror}; name a file with one JSON request a line") from None
     with source as lines:
-        return _judge_lines(lines, str(path), Judge(settings))
+        return _judge_lines(bounded_lines(lines), str(path), Judge(settings))
 
 
 def judge_one(

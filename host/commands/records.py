@@ -5,20 +5,31 @@ from pathlib import Path
 from grammars.lines import title
 from host.dialogue.hosting import Games, language_of
 from host.games import GAMES
-from host.storage.journal import Journal
+from host.storage.journal import HeldError, Journal
+from host.storage.machine import note_fault
 from host.storage.records import all_records, best_pair, best_score, fastest_build
 from host.storage.saved import Memory, Record, Table
 
 
+class RecordsError(Exception):
+    """The records were not erased."""
+
+
 def describe_records(state_dir: Path, games: Games = GAMES) -> list[str]:
-    records = all_records(*Journal(state_dir, games).peek(), games)
+    journal = Journal(state_dir, games)
+    records = all_records(journal.memory, journal.sitting, games)
     if not records:
-        return ["No records yet."]
+        return (
+            journal.notices()
+            if journal.conditions & {"newer", "unreadable"}
+            else ["No records yet.", *journal.notices()]
+        )
     family = [record for record in records if record.table.family]
     return [
         f"Games played: {len(records)}",
         *_bests([record for record in records if not record.table.family], games),
         *(f"Family play. {text}" for text in _bests(family, games)),
+        *journal.notices(),
     ]
 
 
@@ -41,9 +52,13 @@ def _bests(records: list[Record], games: Games) -> list[str]:
 def erase_records(state_dir: Path, games: Games = GAMES) -> int:
     """Forget every earlier game, name and card, and say how many games that was. An unfinished game stays."""
     journal = Journal(state_dir, games)
-    memory, sitting = journal.peek()
+    memory, sitting = journal.memory, journal.sitting
     unfinished = sitting if sitting and not sitting.game.over else None
-    journal.erase(game_too=unfinished is None)
+    try:
+        journal.erase()
+    except HeldError as error:
+        raise RecordsError(f"Nothing was erased. {error}") from None
+    note_fault(state_dir, "")  # it may quote what was said
     return len(all_records(memory, sitting, games)) - len(all_records(Memory(), unfinished, games))
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from host.drivers.watchdog import CannotStartError
 from host.storage import paths
 
-NAME = "tablehost.service"
+NAME, LINK_NAME = "tablehost.service", "tablehost-mqtt.service"
 UNIT_FILE = Path("/etc/systemd/system") / NAME
 SYSTEMD_RUNNING = Path("/run/systemd/system")
 
@@ -42,15 +42,39 @@ LimitCORE=0
 UMask=0077
 
 # It can write only its saves and settings, reach only sound devices and the pins, and use no network.
-ProtectSystem=strict
-ProtectHome=read-only
 ReadWritePaths={writable}
-PrivateTmp=yes
 DevicePolicy=closed
 DeviceAllow=char-alsa rw
 DeviceAllow=char-gpiochip rw
 RestrictAddressFamilies=AF_UNIX
 IPAddressDeny=any
+{sandbox}
+
+[Install]
+WantedBy=multi-user.target
+"""
+LINK_UNIT = """[Unit]
+Description=tablehost's link to an MQTT broker, if its settings name one
+PartOf=tablehost.service
+
+[Service]
+User={user}
+ExecStart={python} -P -m host mqtt
+{environment}
+SyslogIdentifier=tablehost
+Restart=on-failure
+RestartSec=30
+
+# It has the network, and so no microphone and nothing to write to.
+PrivateDevices=yes
+{sandbox}
+
+[Install]
+WantedBy=tablehost.service
+"""
+SANDBOX = """ProtectSystem=strict
+ProtectHome=read-only
+PrivateTmp=yes
 NoNewPrivileges=yes
 CapabilityBoundingSet=
 LockPersonality=yes
@@ -65,11 +89,7 @@ RestrictNamespaces=yes
 RestrictSUIDSGID=yes
 SystemCallArchitectures=native
 SystemCallFilter=@system-service
-SystemCallErrorNumber=EPERM
-
-[Install]
-WantedBy=multi-user.target
-"""
+SystemCallErrorNumber=EPERM"""
 log = logging.getLogger(__name__)
 
 
@@ -103,15 +123,17 @@ class Account:
         return cls(entry.pw_name, entry.pw_uid, *(folder.absolute() for folder in folders))
 
 
-def unit(account: Account) -> str:
+def unit(account: Account, template: str = UNIT) -> str:
     environment = {
         "XDG_STATE_HOME": account.state.parent,
         "XDG_CONFIG_HOME": account.settings.parent,
         "TABLEHOST_MODELS": account.models,
         "XDG_RUNTIME_DIR": f"/run/user/{account.uid}",  # where a desktop's sound server is, if there is one
+        "TABLEHOST_MQTT_APART": 1,
         "LG_WD": "/tmp",  # lgpio, behind the button, makes a pipe in a folder that it can write to
     }
-    return UNIT.format(
+    return template.format(
+        sandbox=SANDBOX,
         user=account.name,
         groups=" ".join(sorted({"audio", "gpio"} & {group.gr_name for group in grp.getgrall()})),
         python=_quoted(sys.executable),
@@ -126,8 +148,9 @@ def install(account: Account) -> None:
     # The sandbox can open only folders that exist, and they must be the user's own.
     as_user = [] if account.uid == os.geteuid() else [*_sudo(), "runuser", "-u", account.name, "--"]
     _run([*as_user, "mkdir", "-p", str(account.state), str(account.settings)])
-    _run([*_sudo(), "install", "-m", "644", "/dev/stdin", str(UNIT_FILE)], unit(account))
-    for command in (["daemon-reload"], ["enable", NAME], ["restart", NAME]):
+    for name, template in ((NAME, UNIT), (LINK_NAME, LINK_UNIT)):
+        _run([*_sudo(), "install", "-m", "644", "/dev/stdin", str(UNIT_FILE.with_name(name))], unit(account, template))
+    for command in (["daemon-reload"], ["enable", NAME, LINK_NAME], ["restart", NAME]):
         _run([*_sudo(), "systemctl", *command])
     log.info("The host is running, and starts at every boot. Its log: journalctl -u tablehost -f")
 
@@ -137,8 +160,9 @@ def uninstall() -> None:
         log.info("The service is not installed.")
         return
     _need_systemd()
-    _run([*_sudo(), "systemctl", "disable", "--now", NAME])
-    _run([*_sudo(), "rm", str(UNIT_FILE)])
+    files = [path for path in (UNIT_FILE, UNIT_FILE.with_name(LINK_NAME)) if path.exists()]
+    _run([*_sudo(), "systemctl", "disable", "--now", *(path.name for path in files)])
+    _run([*_sudo(), "rm", *map(str, files)])
     _run([*_sudo(), "systemctl", "daemon-reload"])
     log.info("The service is removed. Saved games, records and settings are kept.")
 

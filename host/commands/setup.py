@@ -8,13 +8,15 @@ import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from audio import models
 from audio.convert import convert_whisper
-from audio.download import DownloadError, RemoteFile, check, download
+from audio.devices import DeviceError
+from audio.download import DownloadError, RemoteFile, check, download, on_the_hub
 from audio.files import RATE, Samples
 from audio.models import ModelError
 from audio.recognisers import Expected, Recogniser
@@ -23,8 +25,10 @@ from audio.vosk import Vosk
 from audio.whisper import Whisper
 from grammars.data import load
 from host.commands._vosk_trial import settle_vosk
+from host.commands.speakers import check_speakers
 from host.ears import Ears
-from host.storage.settings import Settings
+from host.storage.lock import LockError, locked
+from host.storage.settings import Settings, SettingsError, load_settings
 
 TEST_PHRASES: tuple[str, ...] = tuple(load("addressing")["test_phrases"])
 Spoken = Mapping[str, Samples]
@@ -40,29 +44,23 @@ class Catalogue:
 
 
 def published() -> Catalogue:
-    """docs/hearing.md says where each checksum comes from. Some mirrors serve only `main`, so they are the pin."""
-    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-    whisper = f"{hub}/openai/whisper-base.en/resolve/main"
-    piper = f"{hub}/rhasspy/piper-voices/resolve/main/en/en_US/ljspeech/medium/{models.PIPER_VOICE}"
+    whisper = partial(on_the_hub, "openai/whisper-base.en", "911407f4214e0e1d82085af863093ec0b66f9cd6")
+    piper = partial(on_the_hub, "rhasspy/piper-voices", "c10ece1aade47bb51c153c893d14e5bf8e5b7117")
+    voice = f"en/en_US/ljspeech/medium/{models.PIPER_VOICE}"
     return Catalogue(
         whisper=(
-            RemoteFile(f"{whisper}/config.json", "160c1df40a60d4ef5a6014d536fd845c33aabfd1f318458ac7f87cfe91ebbe76"),
-            RemoteFile(
-                f"{whisper}/generation_config.json", "c5750f05d94777579e00ce26ef65e5d87c108439f90e3ac519df2587b9d5d41f"
-            ),
-            RemoteFile(f"{whisper}/tokenizer.json", "5eb60cec1e77aeeb6869a2bb5a8e01a84c3fe5d072d75369343021fe6f5310d0"),
-            RemoteFile(
-                f"{whisper}/model.safetensors", "d4dd5542fd6a1d35639e21384238f3bfe6c557c849d392b5905d33ee29e71db5"
-            ),
+            whisper("config.json", "160c1df40a60d4ef5a6014d536fd845c33aabfd1f318458ac7f87cfe91ebbe76"),
+            whisper("generation_config.json", "c5750f05d94777579e00ce26ef65e5d87c108439f90e3ac519df2587b9d5d41f"),
+            whisper("tokenizer.json", "5eb60cec1e77aeeb6869a2bb5a8e01a84c3fe5d072d75369343021fe6f5310d0"),
+            whisper("model.safetensors", "d4dd5542fd6a1d35639e21384238f3bfe6c557c849d392b5905d33ee29e71db5"),
         ),
         piper=(
-            RemoteFile(f"{piper}.onnx.json", "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860"),
-            RemoteFile(f"{piper}.onnx", "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"),
+            piper(f"{voice}.onnx.json", "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860"),
+            piper(f"{voice}.onnx", "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"),
         ),
         vosk=RemoteFile(
-            f"https://alphacephei.com/vosk/models/{models.VOSK}.zip",
+            (f"https://alphacephei.com/vosk/models/{models.VOSK}.zip",),
             "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498",
-            patience=10.0,  # the host plays without it, so nobody should wait long
         ),
     )
 
@@ -86,6 +84,16 @@ def run_setup(
         (models_dir / "downloads").rmdir()  # only if no download waits to be resumed
     print(f"Ready to play. The models are in {models_dir}", flush=True)
     return 0
+
+
+def try_sound(settings_path: Path, state: Path) -> None:
+    """Set-up succeeds without: the devices may be plugged in later."""
+    try:
+        with locked(state):
+            for found in check_speakers(load_settings(settings_path), state):
+                print(found.finding, flush=True)
+    except (DeviceError, SettingsError, LockError) as error:
+        print(f"The speakers were not tried. {error}", file=sys.stderr, flush=True)
 
 
 class Installer:

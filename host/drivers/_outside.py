@@ -14,7 +14,7 @@ from host.drivers.driver import Driver
 from host.drivers.transcript import Transcript, _entries, _Entry
 from host.drivers.workers import News, Post
 from host.ears import Interrupt
-from host.messages import Heard
+from host.messages import Dialled, Heard
 from host.referee._limits import too_long
 from host.session import Session
 
@@ -32,7 +32,7 @@ class Outside:
 
     @contextmanager
     def opened(self, state: Path) -> Iterator[None]:
-        with serving(state, self._transcript, self._told), closing(self._panel):
+        with serving(state, self._transcript, self._told, self._session.settings.volume), closing(self._panel):
             self._panel.connect(self._session.settings, lambda: self._post(self._press))
             self._transcript._followers.append(self._panel.follow)
             yield
@@ -55,8 +55,8 @@ class Outside:
             self._driver.hear([Interrupt(), Heard("", now)], now)
             self._panel.attend()
 
-    def _told(self, line: str) -> list[_Entry]:
-        text = line.strip()
+    def _told(self, given: str | Dialled) -> list[_Entry]:
+        text = given.strip() if isinstance(given, str) else ""
         if problem := too_long(text):
             raise SocketError(f"That cannot be said: {problem}.")
         if text.startswith(":"):
@@ -67,7 +67,8 @@ class Outside:
 
         def say(now: float) -> None:
             if reply.set_running_or_notify_cancel():
-                outputs = self._driver.tell(as_input(text, self._session.state, now), now) if text else []
+                message = as_input(text, self._session.state, now) if isinstance(given, str) else given
+                outputs = self._driver.tell(message, now) if text or isinstance(message, Dialled) else []
                 reply.set_result(_entries(outputs, now))
 
         self._post(say)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from host.drivers.transcript import _Entry
@@ -10,6 +11,14 @@ from host.storage.settings import Settings
 
 BOUNCE = 0.02  # seconds
 log = logging.getLogger(__name__)
+
+
+def header_chip(chips: Path = Path("/sys/bus/gpio/devices")) -> int | None:
+    """The number of the Pi 5's header, which has changed between kernels. Elsewhere gpiozero knows it."""
+    for kinds in chips.glob("gpiochip*/of_node/compatible"):
+        if b"rp1-gpio" in kinds.read_bytes():
+            return int(kinds.parents[1].name.removeprefix("gpiochip"))
+    return None
 
 
 class Panel:
@@ -27,6 +36,10 @@ class Panel:
         try:
             import gpiozero
 
+            if gpiozero.Device.pin_factory is None and (chip := header_chip()) is not None:
+                from gpiozero.pins.lgpio import LGPIOFactory
+
+                gpiozero.Device.pin_factory = LGPIOFactory(chip)
             if settings.button_pin:
                 self._button = gpiozero.Button(settings.button_pin, bounce_time=BOUNCE)
                 self._button.when_pressed = pressed

@@ -1,7 +1,7 @@
 """The socket in the state folder, through which other programs follow a running host and speak to it.
 
-A caller sends one line of JSON, `{"watch": "new"}`, `{"watch": "game"}` or `{"tell": TEXT}`. It gets
-`{"status": "open"}`, then events, and last `{"status": "done"}` or `{"error": WHY}`.
+A caller sends one line of JSON, `{"watch": "new" | "game" | "standing"}`, `{"tell": TEXT}` or `{"volume": N}`. It
+gets `{"status": "open"}`, then events, and last `{"status": "done"}` or `{"error": WHY}`.
 """
 
 import json
@@ -17,21 +17,29 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from host.drivers.transcript import Transcript, _Entry
+from host.messages import Dialled
+from host.storage.settings import RANGES
 
 NAME = "host.sock"
 MOST_BEHIND = 5000  # events that a watcher may leave unread
 LONGEST_REQUEST = 20_000  # bytes
 PATIENCE = 30.0  # seconds for a request to come
 PARTING = 1.0  # seconds that callers get, in all, to take their last lines when the host stops
-_PASSING = ("say", "sound", "listen")  # not worth catching up on
+_PASSING = ("say", "sound", "listen", "volume")  # not worth catching up on
+_STANDING = ("volume", "standing", "clock")  # the latest of each is all that a display needs
+RETRY = 0.5  # seconds between two looks for a host
 _DONE = {"status": "done"}
 log = logging.getLogger(__name__)
 
-Tell = Callable[[str], list[_Entry]]  # called on the caller's own thread
+Tell = Callable[[str | Dialled], list[_Entry]]  # called on the caller's own thread
 
 
 class SocketError(Exception):
     """No host can be reached, or it refuses."""
+
+
+class NoHostError(SocketError):
+    """None is running."""
 
 
 @contextmanager
@@ -53,7 +61,7 @@ def ask(state: Path, request: Mapping[str, str], on_open: Callable[[], None] = l
         except PermissionError:
             raise SocketError(f"The host in {state} is another user's. Run this as that user.") from None
         except OSError:
-            raise SocketError(
+            raise NoHostError(
                 f"No host is running with {state}. Start one with: tablehost play (and give both the same --state)"
             ) from None
         with suppress(ConnectionError, json.JSONDecodeError), connection.makefile("rb") as lines:
@@ -67,11 +75,29 @@ def ask(state: Path, request: Mapping[str, str], on_open: Callable[[], None] = l
                     return
                 else:
                     on_open()
-    raise SocketError(f"The host in {state} has gone away.")
+    raise NoHostError(f"The host in {state} has gone away.")
+
+
+def following(
+    state: Path, first: str, later: str, note: Callable[[bool], None], closed: threading.Event | None = None
+) -> Iterator[_Entry]:
+    """The events of one host after another. `later` is what to catch up on after a wait; `note` hears if one is up."""
+    closed, was_up = closed or threading.Event(), None
+
+    def tell(is_up: bool) -> None:
+        nonlocal was_up
+        if is_up != was_up:
+            note(was_up := is_up)
+
+    while not closed.is_set():
+        with suppress(NoHostError):
+            yield from ask(state, {"watch": first if was_up is None else later}, lambda: tell(True))
+        tell(False)
+        closed.wait(RETRY)
 
 
 @contextmanager
-def serving(state: Path, transcript: Transcript, tell: Tell) -> Iterator[None]:
+def serving(state: Path, transcript: Transcript, tell: Tell, volume: int) -> Iterator[None]:
     """For the holder of the folder's lock, so a socket that is already there is a dead host's."""
     path = state.absolute() / NAME
     with socket.socket(socket.AF_UNIX) as listener:
@@ -87,6 +113,7 @@ def serving(state: Path, transcript: Transcript, tell: Tell) -> Iterator[None]:
             server = None
         else:
             server = _Server(listener, tell)
+            server.publish({"t": 0.0, "event": "volume", "level": volume})
             transcript._followers.append(server.publish)
         try:
             yield
@@ -107,6 +134,7 @@ class _Server:
         self._watchers: set[queue.SimpleQueue[_Entry]] = set()
         self._callers: list[threading.Thread] = []
         self._game: deque[_Entry] = deque(maxlen=MOST_BEHIND // 2)
+        self._latest: dict[object, tuple[_Entry, float]] = {}
         self._closed = False
         threading.Thread(target=self._accept, daemon=True).start()
 
@@ -118,6 +146,10 @@ class _Server:
                 self._game.clear()
             if entry["event"] not in _PASSING:
                 self._game.append(entry)
+            if entry["event"] in ("round_over", "game_start", "game_over"):
+                self._latest.pop("clock", None)
+            if entry["event"] in _STANDING:
+                self._latest[entry["event"]] = entry, time.monotonic()
             for unread in list(self._watchers):
                 if unread.qsize() < MOST_BEHIND:
                     unread.put(entry)
@@ -150,19 +182,33 @@ class _Server:
         with connection, suppress(OSError):
             try:
                 match _request(connection):
-                    case {"watch": "new" | "game" as wanted}:
-                        self._stream(connection, catch_up=wanted == "game")
+                    case {"watch": "new" | "game" | "standing" as wanted}:
+                        self._stream(connection, wanted)
+                    case {"volume": level}:
+                        self._reply(connection, _dialled(level))
                     case {"tell": str(text)}:
-                        connection.sendall(b"".join(map(_line, [{"status": "open"}, *self._tell(text), _DONE])))
+                        self._reply(connection, text)
                     case _:
                         raise SocketError('Send one short line of JSON: {"watch": "new"} or {"tell": "..."}')
             except SocketError as error:
                 connection.sendall(_line({"error": str(error)}))
 
-    def _stream(self, connection: socket.socket, *, catch_up: bool) -> None:
+    def _reply(self, connection: socket.socket, given: str | Dialled) -> None:
+        connection.sendall(b"".join(map(_line, [{"status": "open"}, *self._tell(given), _DONE])))
+
+    def _so_far(self, wanted: str) -> Iterator[_Entry]:
+        yield from self._game if wanted == "game" else ()
+        for entry, at in self._latest.values() if wanted == "standing" else ():
+            match entry:
+                case {"running": True, "left": int(left)}:
+                    yield {**entry, "left": max(round(left - time.monotonic() + at), 0)}
+                case _:
+                    yield entry
+
+    def _stream(self, connection: socket.socket, wanted: str) -> None:
         unread: queue.SimpleQueue[_Entry] = queue.SimpleQueue()
         with self._lock:
-            first = [{"status": "open"}, *(self._game if catch_up else ())]
+            first = [{"status": "open"}, *self._so_far(wanted)]
             self._watchers.add(unread)
             if self._closed:
                 unread.put(_DONE)
@@ -180,6 +226,13 @@ class _Server:
         finally:
             with self._lock:
                 self._watchers.discard(unread)
+
+
+def _dialled(level: object) -> Dialled:
+    least, most = RANGES["volume"]
+    if str(level) not in map(str, range(int(least), int(most) + 1)):
+        raise SocketError(f"The volume is a whole number from {least} to {most}.")
+    return Dialled(int(str(level)))
 
 
 def _request(connection: socket.socket) -> object:

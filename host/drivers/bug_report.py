@@ -10,6 +10,7 @@ import numpy as np
 
 from audio.files import RATE, Samples, SoundFileError, SoundWriter
 from host.storage.paths import settings_file
+from host.storage.settings import without_secrets
 
 REPLAY = """#!/bin/sh
 # Plays the recorded game again, from a copy of the saves and settings that it began with.
@@ -39,9 +40,9 @@ class BugReport:
         self._frames = self._channels = 0
         self._keeping = True
         self._lock = threading.Lock()
-        shutil.copytree(state, folder / "state", ignore=shutil.ignore_patterns("*.sock", ".*"))
+        shutil.copytree(state, folder / "state", ignore=shutil.ignore_patterns("*.sock", ".*", "*.toml"))
         if settings_path.is_file():
-            shutil.copy(settings_path, settings_file(folder / "state"))
+            settings_file(folder / "state").write_bytes(without_secrets(settings_path))
         (folder / "replay").write_text(REPLAY.format(seed=self.seed))
         (folder / "replay").chmod(0o755)
         log.info("Everything that the microphone hears is being kept in %s. To replay it: %s/replay", folder, folder)

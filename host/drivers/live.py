@@ -27,8 +27,9 @@ from host.drivers.transcript import Transcript
 from host.drivers.watchdog import CannotStartError, notify
 from host.drivers.workers import EarsThread, News, VoiceThread
 from host.ears import Ears
-from host.messages import Say, Started, Trouble
+from host.messages import Play, Say, Started, Trouble
 from host.session import Session
+from host.storage.machine import silent_speakers
 from host.storage.settings import Settings, SettingsError
 
 HEARTBEAT = 2.0  # seconds between signs of life to systemd
@@ -59,20 +60,20 @@ def play_live(
             ears = Ears(models_dir, settings)
         except (SettingsError, DeckError, ModelError) as error:
             if not sys.stderr.isatty():  # nobody is there to read the message
-                _announce(next(text for kind, text in CANNOT_START.items() if isinstance(error, kind)), settings)
+                _announce(next(text for kind, text in CANNOT_START.items() if isinstance(error, kind)), settings, state)
             raise CannotStartError(error) from error
         voice.render(
             line("checks.warm_up"), settings.speech_rate
         )  # waits for the voice to load, and shows that it works
-        card = stack.enter_context(closing(Card(request_for(settings))))
+        card = stack.enter_context(closing(Card(request_for(settings, state))))
         host = LiveHost(session, transcript, ears, voice, card, report)
         stack.enter_context(host._outside.opened(state))
         host.run()
     host.leave()
 
 
-def request_for(settings: Settings) -> Request:
-    return Request(settings.microphone, settings.speaker, settings.seat_channels)
+def request_for(settings: Settings, state: Path) -> Request:
+    return Request(settings.microphone, settings.speaker, settings.seat_channels, silent_speakers(state))
 
 
 class LiveHost:
@@ -180,17 +181,18 @@ class LiveHost:
                 self._driver.tell(Trouble("device_lost" if lost else "device_back"), self._now)
         elif not lost:  # only now can a greeting, or the offer of a saved game, be heard and answered
             self._started = True
+            self._speaker.add(Play("awake"), self._now)
             self._driver.tell(Started(), self._now)
         elif isinstance(devices, Lost) and devices.can_speak:
             self._speaker.add(Say(line("trouble.device_lost")), self._now)
 
 
-def _announce(text: str, settings: Settings) -> None:
+def _announce(text: str, settings: Settings, state: Path) -> None:
     """Say why the host cannot start, if there is anything to say it with."""
     with (
         suppress(VoiceError, DeviceError),
         closing(Voice([ESPEAK])) as voice,
-        closing(Card(request_for(settings))) as card,
+        closing(Card(request_for(settings, state))) as card,
     ):
         samples = voice.render(line("cannot_start.announcement", reason=text))
         devices = card.read()

@@ -13,7 +13,7 @@ from pathlib import Path
 from host.drivers._lines import as_input
 from host.drivers._socket import SocketError, serving
 from host.drivers.transcript import Transcript, _Entry
-from host.messages import Answered, Input, Listen, Quiet, Ruling, Started, TimerFired, Trouble
+from host.messages import Answered, Dialled, Input, Listen, Quiet, Ruling, Started, TimerFired, Trouble
 from host.referee._limits import too_long
 from host.session import Session
 
@@ -72,14 +72,14 @@ class TypedTable:
         else:
             log.warning("Ignored %.40r: write :wait and a number of seconds, such as :wait 30", text)
 
-    def _told(self, text: str) -> list[_Entry]:
+    def _told(self, given: str | Dialled) -> list[_Entry]:
         reply: list[_Entry] = []
         with self._turn:
             if self._closed:
                 raise SocketError("The host has stopped.")
             self._transcript._followers.append(reply.append)
             try:
-                self.type(text)
+                self.type(given) if isinstance(given, str) else self.feed(given)
             finally:
                 self._transcript._followers.remove(reply.append)
         return reply
@@ -106,7 +106,7 @@ def play_typed(
     with ExitStack() as stack:
         with table._turn:
             if state:
-                stack.enter_context(serving(state, transcript, table._told))
+                stack.enter_context(serving(state, transcript, table._told, session.settings.volume))
             stack.callback(table._close)
             table.feed(Started())
         for line in _as_they_come(lines, table) if real_time else lines:

@@ -13,8 +13,7 @@ class FileServer:
         self.requests = []  # (name, first byte asked for)
         self.most_bytes = []  # for the next responses: how much is sent before the connection drops
         self.ranges = True
-        self.silent = False
-        self._stopping = threading.Event()
+        self.statuses = []  # for the next responses: an error to give
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
 
     def __enter__(self):
@@ -22,16 +21,15 @@ class FileServer:
         return self
 
     def __exit__(self, *_):
-        self._stopping.set()
         self._server.shutdown()
         self._server.server_close()
 
     def url(self, name):
         return f"http://127.0.0.1:{self._server.server_port}/{name}"
 
-    def offer(self, name, content, patience=5.0):
+    def offer(self, name, content):
         self.files[name] = content
-        return RemoteFile(self.url(name), hashlib.sha256(content).hexdigest(), patience)
+        return RemoteFile((self.url(name),), hashlib.sha256(content).hexdigest())
 
     def _handler(self):
         server = self
@@ -41,8 +39,8 @@ class FileServer:
                 name = self.path[1:]
                 start = int(self.headers.get("Range", "bytes=0-")[6:-1])
                 server.requests.append((name, start))
-                if server.silent:
-                    server._stopping.wait()
+                if server.statuses:
+                    self.send_error(server.statuses.pop(0))
                 elif name not in server.files:
                     self.send_error(404)
                 elif server.ranges and start >= len(server.files[name]) > 0:
@@ -53,6 +51,8 @@ class FileServer:
             def _send(self, content, start):
                 self.send_response(206 if start else 200)
                 self.send_header("Content-Length", str(len(content) - start))
+                if start:
+                    self.send_header("Content-Range", f"bytes {start}-{len(content) - 1}/{len(content)}")
                 self.end_headers()
                 self.wfile.write(content[start:][: server.most_bytes.pop(0) if server.most_bytes else None])
 

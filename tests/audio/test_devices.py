@@ -99,3 +99,17 @@ def test_a_laptops_own_card_is_left_to_its_sound_server():
     assert (
         chosen(plugged_in(("HDA Intel PCH: ALC257 Analog", 2, 2), ("HDA Intel PCH: HDMI 0", 0, 8))) == ["default"] * 2
     )
+
+
+def test_a_conference_camera_is_no_speakerphone():
+    assert chosen(plugged_in(HDMI, JACK, ("Anker PowerConf C200: USB Audio", 2, 0), MICROPHONE))[0] == MICROPHONE[0]
+
+
+def test_a_microphones_socket_comes_after_the_pis_own():
+    yeti = ("Yeti Stereo Microphone: USB Audio", 2, 2)
+    assert chosen(plugged_in(HDMI, JACK, yeti, default=False)) == [yeti[0], JACK[0]]
+
+
+def test_a_speaker_that_was_not_heard_comes_last_unless_it_cancels_its_own_sound():
+    for added, wanted in ((ADAPTER, JACK), (SPEAKERPHONE, SPEAKERPHONE)):
+        assert candidates(plugged_in(JACK, added, default=False), "speaker", "", [added[0]])[0].label == wanted[0]

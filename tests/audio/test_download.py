@@ -1,12 +1,23 @@
+import hashlib
 import random
+import time
 from dataclasses import replace
 
 import pytest
+from huggingface_hub import constants
 
-from audio.download import DownloadError, RemoteFile, download
+from audio import download as module
+from audio.download import DownloadError, RemoteFile, download, on_the_hub
 from tests.audio.file_server import FileServer
 
 CONTENT = random.Random(1).randbytes(300_000)
+
+
+@pytest.fixture(autouse=True)
+def _small_and_quick(monkeypatch):
+    monkeypatch.setattr(time, "sleep", lambda _: None)
+    monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 10_000)
+    monkeypatch.setattr(constants, "HF_HUB_DOWNLOAD_TIMEOUT", 1)
 
 
 @pytest.fixture
@@ -17,16 +28,14 @@ def server():
 
 @pytest.fixture
 def remote(server):
-    return server.offer("model.bin", CONTENT, patience=1.0)
+    return server.offer("model.bin", CONTENT)
 
 
-def test_a_file_arrives_with_a_progress_bar_and_is_fetched_once(server, remote, tmp_path, capsys):
+def test_a_file_arrives_and_is_fetched_once(server, remote, tmp_path, capsys):
     assert download(remote, tmp_path).read_bytes() == CONTENT
     assert download(remote, tmp_path).read_bytes() == CONTENT
     assert server.requests == [("model.bin", 0)]
-    printed = capsys.readouterr()
-    assert "model.bin: 100%" in printed.err
-    assert printed.out == ""
+    assert capsys.readouterr().out == ""
 
 
 def test_dropped_connections_are_taken_up_where_they_ended(server, remote, tmp_path):
@@ -36,8 +45,8 @@ def test_dropped_connections_are_taken_up_where_they_ended(server, remote, tmp_p
 
 
 def test_a_later_run_goes_on_from_a_failed_one(server, remote, tmp_path):
-    server.most_bytes = [120_000, 0, 0, 0]
-    with pytest.raises(DownloadError, match="closed early"):
+    server.most_bytes = [120_000, *[0] * 6]
+    with pytest.raises(DownloadError, match="could not fetch"):
         download(remote, tmp_path)
     assert not (tmp_path / "model.bin").exists()
     assert download(remote, tmp_path).read_bytes() == CONTENT
@@ -61,11 +70,25 @@ def test_the_wrong_file_is_not_kept(remote, tmp_path):
 
 def test_a_missing_file_names_its_address(server, tmp_path):
     with pytest.raises(DownloadError, match=r"/gone\.bin answered 404"):
-        download(RemoteFile(server.url("gone.bin")), tmp_path)
+        download(RemoteFile((server.url("gone.bin"),)), tmp_path)
 
 
-def test_a_server_that_never_answers_is_asked_once(server, remote, tmp_path):
-    server.silent = True
-    with pytest.raises(DownloadError, match="timed out"):
+@pytest.mark.parametrize("statuses", [[429], [503], [503, 429, 502, 500]])
+def test_a_busy_server_is_asked_again(server, remote, tmp_path, statuses):
+    server.statuses = list(statuses)
+    assert download(remote, tmp_path).read_bytes() == CONTENT
+
+
+def test_a_server_that_stays_out_of_order_is_given_up(server, remote, tmp_path):
+    server.statuses = [503] * 50
+    with pytest.raises(DownloadError, match="answered 503"):
         download(remote, tmp_path)
-    assert len(server.requests) == 1
+    assert len(server.requests) == len(module.PAUSES) + 1
+
+
+@pytest.mark.parametrize("has_revision", [True, False], ids=["main has changed", "a mirror with only main"])
+def test_the_pinned_revision_is_asked_for_first(server, tmp_path, monkeypatch, has_revision):
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", server.url("{repo_id}/{revision}/{filename}"))
+    server.files = {"a/b/r1/m.bin": CONTENT, "a/b/main/m.bin": b"new"} if has_revision else {"a/b/main/m.bin": CONTENT}
+    remote = on_the_hub("a/b", "r1", "m.bin", hashlib.sha256(CONTENT).hexdigest())
+    assert download(remote, tmp_path).read_bytes() == CONTENT and server.requests[0] == ("a/b/r1/m.bin", 0)

@@ -11,7 +11,7 @@ from audio.phones import WEIGHTS, PhoneRecogniser
 from host.ears._fitted import Fitted
 from host.referee.calibration import Calibration, calibrations
 from tests.audio.speakers import hiss, installed_models, say
-from tools.training.clips import is_held_out
+from tools.scenes.clips import is_held_out
 
 command = pytest.importorskip("tools.training.__main__", reason='training needs: pip install -e ".[train]"')
 

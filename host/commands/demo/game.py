@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from audio.card import survey
+from audio.card import Request, survey
 from audio.devices import DeviceError
 from audio.echo import BLOCK
 from audio.files import RATE, Samples, SoundWriter, resample
@@ -23,6 +23,8 @@ from grammars.lines import entry, line
 from host.commands.demo.table import EventLine, Players, SimulatedTable
 from host.ears import Ears
 from host.session import Session
+from host.storage.machine import silent_speakers
+from host.storage.paths import state_dir
 from host.storage.settings import Settings
 
 PILES = 4
@@ -145,7 +147,7 @@ class _Show:
     def _speaker_or_file(self, name: str) -> Output | SoundWriter:
         try:
             survey()  # a broken sound system can end the process that asks it, so a child asks first
-            return Output(list_devices(), name, self._pull)
+            return Output(list_devices(), Request("", name, (), silent_speakers(state_dir())), self._pull)
         except DeviceError:
             log.info("There is no speaker to play on, so the sound goes to a file.\n")
             return SoundWriter(self._out)

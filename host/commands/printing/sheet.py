@@ -10,6 +10,8 @@ from fpdf import FPDF
 from fpdf.enums import MethodReturnValue, XPos, YPos
 from fpdf.fonts import TTFFont
 
+from host.storage.files import replace_file
+
 PAPERS = ("a4", "letter")
 LINE_SPACING = 1.2
 BUILT_IN_ENCODING = "cp1252"
@@ -71,7 +73,11 @@ class Sheet(FPDF):
 
     def save(self, out: Path) -> None:
         try:
-            out.write_bytes(self.output())
+            if out.exists() and not out.is_file():  # a pipe to a printer
+                out.write_bytes(self.output())
+            else:
+                out.parent.stat()
+                replace_file(out, bytes(self.output()))
         except OSError as error:
             raise PrintError(f"{out} cannot be written ({error.strerror}); choose another place with --out") from None
 

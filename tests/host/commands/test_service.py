@@ -75,9 +75,9 @@ def test_installing_and_uninstalling_keep_the_saves(machine):
     assert account(machine).state.is_dir()
     assert (machine / "calls").read_text().replace(service.NAME, "it").splitlines() == [
         "daemon-reload",
-        "enable it",
+        f"enable it {service.LINK_NAME}",
         "restart it",
-        "disable --now it",
+        f"disable --now it {service.LINK_NAME}",
         "daemon-reload",
     ]
 

@@ -30,7 +30,7 @@ def catalogue(server):
     """Every address is the test's own server, which starts out with none of the files."""
 
     def local(remote):
-        return RemoteFile(server.url(remote.name), patience=1.0)
+        return RemoteFile((server.url(remote.name),))
 
     real = setup.published()
     return Catalogue(tuple(map(local, real.whisper)), tuple(map(local, real.piper)), local(real.vosk))
@@ -73,7 +73,7 @@ def test_whisper_is_downloaded_and_converted_in_spite_of_a_dropped_connection(se
     server.files = untrained_whisper()
     server.most_bytes = [None, None, None, 100_000]
     Installer(tmp_path, None, catalogue).whisper({})
-    assert ("model.safetensors", 100_000) in server.requests
+    assert [name for name, _ in server.requests].count("model.safetensors") == 2
     assert Whisper(models.whisper_path(tmp_path)).listen(silence(1), Expected(())).guesses
     assert not list((tmp_path / "downloads").iterdir())
 
@@ -124,10 +124,10 @@ def test_without_whisper_it_fails_and_says_what_is_missing(catalogue, tmp_path, 
         run_setup(tmp_path, tmp_path / "nowhere", catalogue=catalogue)
 
 
-@pytest.mark.parametrize(("fault", "reason"), [("silent", "timed out"), ("checksum", "checksum"), ("junk", "zip")])
+@pytest.mark.parametrize(("fault", "reason"), [("refusal", "403"), ("checksum", "checksum"), ("junk", "zip")])
 def test_it_carries_on_without_vosk(server, catalogue, with_whisper, capsys, fault, reason):
     server.files[catalogue.vosk.name] = b"<html>Sign in to the network</html>"
-    server.silent = fault == "silent"
+    server.statuses = [403] * 9 * (fault == "refusal")
     vosk = replace(catalogue.vosk, sha256="0" * 64 if fault == "checksum" else "")
     assert run_setup(with_whisper, None, catalogue=replace(catalogue, vosk=vosk)) == 0
     [line] = [line for line in capsys.readouterr().err.splitlines() if line.startswith("Vosk is not installed")]
@@ -150,7 +150,7 @@ def test_vosk_is_downloaded_unpacked_and_kept_if_it_hears(server, catalogue, tmp
     with zipfile.ZipFile(archive, "w") as file:
         for path in korean_vosk().rglob("*"):
             file.write(path, path.relative_to(korean_vosk().parent))
-    remote = server.offer("vosk.zip", archive.getvalue(), patience=30.0)
+    remote = server.offer("vosk.zip", archive.getvalue())
     spoken = {word: say(word, KOREAN) for word in ("다섯", "코끼리", "시작")}
     Installer(tmp_path, None, replace(catalogue, vosk=remote)).vosk(spoken)
     assert (models.vosk_path(tmp_path) / "am/final.mdl").is_file()

@@ -8,6 +8,7 @@ from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
 
 from host.drivers._outside import Outside
+from host.drivers._panel import header_chip
 from host.drivers.transcript import Transcript
 from host.ears import Interrupt
 from host.messages import Heard, Listen, Say
@@ -70,3 +71,11 @@ def test_the_led_is_lit_while_no_wake_word_is_needed(wiring):
         wiring.transcript.write(output, 0.0)
         lit.append(bool(Device.pin_factory.pin(LED).state))
     assert lit == [True, False, False]
+
+
+def test_the_pi_5s_header_is_found_whatever_its_number(tmp_path):
+    assert header_chip(tmp_path) is None
+    for number, kind in ((0, b"brcm,brcmstb-gpio\0"), (15, b"raspberrypi,rp1-gpio\0")):
+        (tmp_path / f"gpiochip{number}/of_node").mkdir(parents=True)
+        (tmp_path / f"gpiochip{number}/of_node/compatible").write_bytes(kind)
+    assert header_chip(tmp_path) == 15

@@ -33,7 +33,7 @@ def start():
 @pytest.fixture
 def transcript(tmp_path):
     transcript = Transcript(io.StringIO(), as_json=True)
-    with serving(tmp_path, transcript, lambda text: [{"event": "say", "text": text}]):
+    with serving(tmp_path, transcript, lambda text: [{"event": "say", "text": text}], volume=7):
         yield transcript
 
 
