@@ -9,10 +9,8 @@ from pathlib import Path
 import numpy as np
 import soundfile
 import soxr
-from numpy.typing import NDArray
 
-RATE = 16_000
-Samples = NDArray[np.float32]
+from audio.samples import RATE, Samples
 
 MAX_CHANNELS = 16
 MIN_RATE, MAX_RATE = 8_000, 192_000
@@ -48,10 +46,6 @@ def check_sound(path: str | Path, max_seconds: float = MAX_RECORDING_SECONDS) ->
     """Refuse a file by its header alone, or return its channel count."""
     with _opened(path, max_seconds) as file:
         return int(file.channels)
-
-
-def resample(samples: Samples, rate: float, to_rate: float = RATE) -> Samples:
-    return samples if rate == to_rate else np.asarray(soxr.resample(samples, rate, to_rate), np.float32)
 
 
 class SoundWriter:

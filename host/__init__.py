@@ -1,5 +1,1 @@
 """The game master. docs/architecture.md says what each part of it does."""
-
-from host import _released
-
-_released.install()

@@ -89,7 +89,7 @@ def _check_output(options: argparse.Namespace, out: Path, kind: str, openings: t
 
 
 def _setup(options: argparse.Namespace) -> int:
-    from host.commands.setup import run_setup, try_sound
+    from host.commands.setup.installer import run_setup, try_sound
 
     status = run_setup(paths.models_dir(), options.source or options.folder, with_vosk=not options.no_vosk)
     if not (status or options.no_sound):
@@ -108,7 +108,7 @@ def _play(options: argparse.Namespace) -> int:
     with locked(state), _mqtt_link(options, state):
         if options.text:
             from host.drivers.typed import play_typed
-            from host.referee._limits import bounded_lines
+            from host.referee.limits import bounded_lines
 
             session = Session(state, settings_path, options.seed)
             play_typed(session, transcript, bounded_lines(sys.stdin), real_time=sys.stdin.isatty(), state=state)
@@ -146,13 +146,13 @@ def _mqtt(options: argparse.Namespace) -> int:
 
 
 def _watch(options: argparse.Namespace) -> int:
-    from host.commands._remote import watch
+    from host.commands.remote import watch
 
     return watch(options.state or paths.state_dir(), catch_up=options.catch_up, follow=options.follow)
 
 
 def _tell(options: argparse.Namespace) -> int:
-    from host.commands._remote import tell
+    from host.commands.remote import tell
 
     return tell(options.state or paths.state_dir(), " ".join(options.words), as_json=options.json)
 
@@ -196,7 +196,7 @@ def _demo(options: argparse.Namespace) -> int:
 def _print(options: argparse.Namespace) -> int:
     from grammars.deck import builtin_deck, load_deck
     from host.commands.printing import print_deck, print_guide
-    from host.commands.printing._blueprints import print_blueprints
+    from host.commands.printing.blueprints import print_blueprints
 
     settings = _settings(options)
     out = options.out or Path(f"{options.what}.pdf")

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from grammars.commands import phrases, understand
-from grammars.grammar import ENGLISH, Language, Moment
 from grammars.intents import Intent
+from grammars.language import ENGLISH, Language, Moment
+from grammars.understand import phrases, understand
 
 Verdict = Literal["match", "miss", "foul", "unsure"]
 Sound = Literal["awake", "blip", "match", "miss", "tick", "chime", "fanfare"]
@@ -35,7 +35,7 @@ class Ruling:
     foul: Foul | None = None  # with "unsure": the foul that it would be, if a likely hearing is right
     by_reaction: bool = False  # the referee was unsure, and the table's own cry settled it
     ended: float = field(default=0.0, compare=False, repr=False)  # when the words did, in the clip or on the tape
-    _odds: float | None = field(default=None, compare=False, repr=False)  # log-odds of a match, before any lean
+    odds: float | None = field(default=None, compare=False, repr=False)  # log-odds of a match, before any lean
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class RefereeQuestion:
     cards: tuple[str, ...] = ()  # only cards that the host is sure of
     players: int = 2
     names_allowed: bool = False
-    _lean: float = field(default=0.0, compare=False, repr=False)  # added to the log-odds, from this table's turns
+    lean: float = field(default=0.0, compare=False, repr=False)  # added to the log-odds, from this table's turns
 
 
 # Inputs to the dialogue.
@@ -162,7 +162,7 @@ class Listen:
     def row(self) -> Moment:
         return self.language.moments[self.moment]
 
-    def _phrases(self, *, woke: bool) -> tuple[str, ...]:
+    def phrases(self, *, woke: bool) -> tuple[str, ...]:
         return phrases(self.moment, woke=woke, language=self.language)
 
     def understand(self, text: str, *, woke: bool, guess: bool = True) -> tuple[Intent, ...]:

@@ -4,9 +4,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command sets it, be
 
 import pytest
 
-import audio.card  # also switches off ONNX Runtime's telemetry before any test imports it
+import audio.devices.card  # also switches off ONNX Runtime's telemetry before any test imports it
 from host.storage import paths
-from tests import virtual_card
+from tests.support import virtual_card
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -45,8 +45,8 @@ def new_card(monkeypatch, in_children):
 
     def make(lost_after=120.0, **options):
         for name, seconds in (("STALL_SECONDS", lost_after), ("OPENING_SECONDS", 150.0)):
-            monkeypatch.setattr(audio.card, name, seconds)
-            in_children(f"import audio.card; audio.card.{name} = {seconds}")
+            monkeypatch.setattr(audio.devices.card, name, seconds)
+            in_children(f"import audio.devices.card; audio.devices.card.{name} = {seconds}")
         cards.append(virtual_card.VirtualCard(**options))
         for name, value in cards[-1].environment.items():
             monkeypatch.setenv(name, value)

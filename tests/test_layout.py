@@ -11,18 +11,12 @@ import pytest
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {"engine": set(), "grammars": set(), "audio": set(), "host": {"engine", "grammars", "audio"}}
 OURS = {*MAY_IMPORT, "tests", "tools"}
-# The parts of host/, from the top. Each imports only rows below its own.
-ROWS = (
-    {"__main__"},
-    {"cli"},
-    {"commands"},
-    {"drivers"},
-    {"session"},
-    {"games"},
-    {"dialogue", "ears"},
-    {"referee"},
-    {"storage", "messages"},
-)
+# The parts of each package, from the top. Each imports only rows below its own.
+ROWS = {
+    "host": "__main__; cli; commands; drivers; session; games; dialogue ears; referee; storage messages",
+    "audio": "speaking; recognition; detection; cleaning; devices; files child memory; samples",
+    "grammars": "understand hearsay; meaning; parsing; speaking; deck; words; slots; language intents decoding",
+}
 
 
 @cache
@@ -67,14 +61,26 @@ def test_the_engine_has_no_clock_file_or_sound():
     )
 
 
-def test_every_part_of_host_has_a_row():
-    assert {name.split(".")[1] for name in modules() if name.startswith("host.")} == {"_released"}.union(*ROWS)
+@pytest.mark.parametrize("package", ROWS)
+def test_every_part_has_a_row_and_imports_only_rows_below_it(package):
+    rows = [set(row.split()) for row in ROWS[package].split(";")]
+    assert {name.split(".")[1] for name in modules() if name.startswith(f"{package}.")} == set().union(*rows)
+    for number, parts in enumerate(rows):
+        for part in parts:
+            banned = set().union(*rows[: number + 1]) - {part}
+            assert crossings(f"{package}.{part}", [f"{package}.{other}" for other in banned]) == []
 
 
-@pytest.mark.parametrize(("row", "part"), [(row, part) for row, parts in enumerate(ROWS) for part in sorted(parts)])
-def test_a_part_of_host_imports_only_rows_below_it(row, part):
-    banned = {"_released"}.union(*ROWS[: row + 1]) - {part}
-    assert crossings(f"host.{part}", [f"host.{other}" for other in banned]) == []
+def test_no_file_has_a_private_name():
+    assert [path for path in modules().values() if re.search(r"/_[a-z]", str(path.relative_to(ROOT)))] == []
+
+
+def test_a_folder_is_used_only_through_the_modules_that_it_offers():
+    for folder, path in modules().items():
+        if offered := re.search(r"__all__ = (\[[^]]*\])  # the modules", path.read_text()):
+            outsiders = [module for module in modules() if not within(module, folder)]
+            used = {name for module in outsiders for name in imported_by(module) if within(name, folder)}
+            assert used <= {f"{folder}.{name}" for name in ast.literal_eval(offered[1])}
 
 
 def test_no_modules_import_each_other_in_a_circle():

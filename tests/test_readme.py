@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from host.cli import parse
-from tests.command import tablehost
+from tests.support.command import tablehost
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]

@@ -7,11 +7,11 @@ import re
 import unicodedata
 from pathlib import Path
 
-from grammars._decoding import decoded
-from grammars.deck._columns import Row, cards_in, is_heading
-from grammars.deck._markup import ENTITY, RULE, plain, without_page
-from grammars.deck._titles import without_titles
 from grammars.deck.cards import Deck
+from grammars.deck.columns import Row, cards_in, is_heading
+from grammars.deck.markup import ENTITY, RULE, plain, without_page
+from grammars.deck.titles import without_titles
+from grammars.decoding import decoded
 from grammars.words import normalise
 
 FEWEST_CARDS, MOST_CARDS = 4, 2000

@@ -25,7 +25,7 @@ _NEIGHBOURS = (
     "OW UH UW",
     "ER R",
 )
-_BROAD = {phone: group for group in _NEIGHBOURS for phone in group.split()}
+BROAD_SOUNDS = {phone: group for group in _NEIGHBOURS for phone in group.split()}
 
 
 def closest_card(text: str, known_cards: Iterable[str]) -> str | None:
@@ -54,5 +54,5 @@ def _likeness(a: str, b: str) -> float:
 
 
 def sound_likeness(a: Phones, b: Phones) -> float:
-    broad_a, broad_b = ([_BROAD.get(phone, phone) for phone in phones] for phones in (a, b))
+    broad_a, broad_b = ([BROAD_SOUNDS.get(phone, phone) for phone in phones] for phones in (a, b))
     return (Levenshtein.normalized_similarity(a, b) + Levenshtein.normalized_similarity(broad_a, broad_b)) / 2

@@ -1,7 +1,6 @@
 """The shipped tables of words and their sounds, which tools/lexicon builds."""
 
 import gzip
-import warnings
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from enum import IntFlag
@@ -79,15 +78,3 @@ def zipf(word: str) -> float:
 
 def _listed(field: str) -> tuple[str, ...]:
     return tuple(field.split(",")) if field else ()
-
-
-def _released_name(name: str) -> type:
-    """Two released names. The rest are in host/_released, which this package may not import."""
-    renamed = {"Reading": WordClass, "Table": SortedFile}.get(name)
-    if renamed is None:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    warnings.warn(f"{__name__}.{name} is now {__name__}.{renamed.__name__}", DeprecationWarning, stacklevel=2)
-    return renamed
-
-
-globals()["__getattr__"] = _released_name  # out of the type checker's sight, which would accept any name

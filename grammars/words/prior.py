@@ -65,11 +65,11 @@ def fits(word: str, cards: Sequence[str]) -> bool:
 
 def called_to_mind(card: str) -> np.ndarray:
     """The probability of each of `meanings().words` as an answer to one normalised card."""
-    return _called_to_mind(card, _SHARE_OF_NORMS)
+    return called_to_mind_with(card, _SHARE_OF_NORMS)
 
 
 @lru_cache(maxsize=32)
-def _called_to_mind(card: str, share_of_norms: float) -> np.ndarray:
+def called_to_mind_with(card: str, share_of_norms: float) -> np.ndarray:
     known = meanings()
     places, number = known.places_of(card), known.row_number(card)
     if not places:
@@ -79,7 +79,7 @@ def _called_to_mind(card: str, share_of_norms: float) -> np.ndarray:
     if row:
         chances *= 1 - _mixture().listed
         chances[row.words] += _mixture().listed * row.shares
-    if said := _norms().get(card):
+    if said := shipped_norms().get(card):
         chances *= 1 - share_of_norms
         chances[[known.places[word] for word in said]] += (
             share_of_norms * np.array([*said.values()]) / sum(said.values())
@@ -88,7 +88,7 @@ def _called_to_mind(card: str, share_of_norms: float) -> np.ndarray:
 
 
 @cache
-def _norms() -> dict[str, dict[str, int]]:
+def shipped_norms() -> dict[str, dict[str, int]]:
     """For some cards, how often people gave each answer."""
     rows = (line.split("\t") for line in gzip.decompress((DATA / "norms.tsv.gz").read_bytes()).decode().splitlines())
     return {card: {word: int(n) for word, n in (cell.split(":") for cell in cells)} for card, *cells in rows}

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from grammars._numbers import NUMBERS, SCALES, as_ordinal, in_words
+from grammars.words.numbers import NUMBERS, SCALES, as_ordinal, in_words
 
 ARTICLES = frozenset({"a", "an", "the"})
 FUNCTION_WORDS = ARTICLES | frozenset(

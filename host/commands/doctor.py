@@ -9,21 +9,20 @@ from pathlib import Path
 
 import numpy as np
 
-from audio._channels import roles_in, wiring_of
-from audio._channels.roles import Survey
-from audio.card import Captured, Card, Lost, survey
-from audio.devices import Device, DeviceError, Role, _why_chosen, candidates
-from audio.echo import BLOCK, EchoCanceller
-from audio.files import RATE, Samples
-from audio.models import ModelError, vosk_path
-from audio.sounds import frames, loudness
-from audio.voices import Voice, VoiceError, choose_engines
-from grammars.data import load
+from audio.cleaning.echo import EchoCanceller
+from audio.cleaning.roles import Survey, roles_in
+from audio.cleaning.wiring import wiring_of
+from audio.devices.card import Captured, Card, Lost, survey
+from audio.devices.choice import Device, DeviceError, Role, candidates, why_chosen
+from audio.recognition.models import ModelError, vosk_path
+from audio.samples import BLOCK, RATE, Samples, frames, loudness
+from audio.speaking.voices import Voice, VoiceError, choose_engines
 from grammars.deck import DeckError, load_deck
-from grammars.lines import entry, fill, line
-from host.commands._vosk_trial import settle_vosk, try_vosk
+from grammars.language import load
+from grammars.speaking.lines import entry, fill, line
 from host.commands.checks import Check
-from host.commands.speakers import check_speakers
+from host.commands.setup.speakers import check_speakers
+from host.commands.setup.vosk_trial import settle_vosk, try_vosk
 from host.drivers.live import request_for
 from host.ears import Ears
 from host.games import GAMES
@@ -66,7 +65,7 @@ def show_devices(settings: Settings, state: Path) -> int:
     for role, name in wanted.items():
         chosen = candidates(devices, role, name, silent_speakers(state) if role == "speaker" else ())[0]
         for device in (one for one in devices if one.channels(role)):
-            why = f"  # in use: {_why_chosen(device.label, role, name, devices)}" if device == chosen else ""
+            why = f"  # in use: {why_chosen(device.label, role, name, devices)}" if device == chosen else ""
             print(f'{role} = "{device.label}"{why}')
     return 0
 
@@ -179,9 +178,9 @@ def _check_sound(card: Card, devices: list[Device], voice: Voice, settings: Sett
     if isinstance(opened, Lost | Captured):
         raise DeviceError(opened.reason if isinstance(opened, Lost) else "The devices did not open.")
     shape = f"{opened.channels} channel{'s' * (opened.channels > 1)} at {opened.rate} Hz"
-    why = _why_chosen(opened.microphone, "microphone", settings.microphone, devices)
+    why = why_chosen(opened.microphone, "microphone", settings.microphone, devices)
     yield Check("ok", "devices", f'Listening on "{opened.microphone}" ({shape}): {why}.')
-    why = _why_chosen(opened.speaker, "speaker", settings.speaker, devices)
+    why = why_chosen(opened.speaker, "speaker", settings.speaker, devices)
     yield Check("ok", "speaker", f'Speaking on "{opened.speaker}" (at {opened.speaker_rate} Hz): {why}.')
     if opened.channels < (highest := max(settings.seat_channels, default=1)):
         yield Check("FAULT", "seats", f"seat_channels names channel {highest}. Use 1 to {opened.channels}.")

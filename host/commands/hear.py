@@ -5,9 +5,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from audio._channels import ChannelSorter
-from audio.files import RATE, SoundFileError, stream_sound
-from grammars.commands import MOMENTS, Intent
+from audio.cleaning.sorter import ChannelSorter
+from audio.files import SoundFileError, stream_sound
+from audio.samples import RATE
+from grammars.intents import Intent
+from grammars.language import MOMENTS
 from host.ears.listener import Ears, Finding
 from host.messages import Heard, Listen
 from host.storage.settings import Settings

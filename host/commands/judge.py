@@ -12,11 +12,11 @@ from typing import Any
 from rapidfuzz.distance import OSA
 
 from audio.files import SoundFileError, read_sound
-from audio.models import ModelError, whisper_path
-from audio.whisper import Whisper
+from audio.recognition.models import ModelError, whisper_path
+from audio.recognition.whisper import Whisper
 from grammars.words import zipf
 from host.messages import RefereeQuestion, Ruling
-from host.referee._limits import LONGEST_REQUEST, bounded_lines, too_long
+from host.referee.limits import LONGEST_REQUEST, bounded_lines, too_long
 from host.referee.spoken import Referee
 from host.referee.typed import rule_on_words
 from host.storage.paths import models_dir

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from grammars.lines import title
-from host.dialogue.hosting import Games, language_of
+from grammars.speaking.lines import title
+from host.dialogue.hosting import Games, Records, ability, language_of
 from host.games import GAMES
 from host.storage.journal import HeldError, Journal
 from host.storage.machine import note_fault
@@ -46,7 +46,7 @@ def _bests(records: list[Record], games: Games) -> list[str]:
                 lines.append(f"Fastest build, {name}{level}: {fastest.fastest_build:.0f} s{_by(fastest.table)}")
     if pair := best_pair(records):
         lines.append(f"Closest pair: {' and '.join(pair.names)}, {pair.matches} of {pair.turns} matched")
-    return lines + [text for game in games for text in game.record_lines(records)]
+    return lines + [text for game in games for text in ability(game, Records).record_lines(records)]
 
 
 def erase_records(state_dir: Path, games: Games = GAMES) -> int:

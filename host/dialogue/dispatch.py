@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.table import IllegalMove
-from grammars._speech import chance_not_for_host
+from grammars.hearsay import chance_not_for_host
 from grammars.intents import Intent
-from host.dialogue import _explaining, lasting, manners, moments, planning, players, routes, starting, teaching
-from host.dialogue.hosting import Scene
+from host.dialogue import explaining, lasting, manners, moments, planning, players, routes, starting, teaching
+from host.dialogue.abilities import Clock, Listening, Planning, Refereeing, Seating
+from host.dialogue.hosting import Scene, ability
 from host.dialogue.naming import UnknownName, player
 from host.dialogue.state import OpenQuestion
 from host.messages import Heard, Hush, Ruling
@@ -40,29 +41,29 @@ def heard(scene: Scene, said: Heard) -> None:
         intents = [intent for intent in intents if intent.name != "perhaps"]
     if scene.state.asleep and not (intents and said.sure):
         return
-    if not said.woke and scene.reflexes.too_late(scene, intents):
+    if not said.woke and scene.able(Listening).too_late(scene, intents):
         return
-    _explaining.note_heard(scene, said, intents)
+    explaining.note_heard(scene, said, intents)
     if not said.sure:
-        if (said.woke or ask) and not scene.reflexes.unsure(scene, said.woke):
+        if (said.woke or ask) and not scene.able(Listening).unsure(scene, said.woke):
             scene.aside("manners.say_again")
     elif not intents:
         if said.woke:
             _not_understood(scene, said.text)
-    elif not (scene.reflexes.awaits_words(scene) and [intent.name for intent in intents] == ["ready"]):
+    elif not (scene.able(Refereeing).awaits_words(scene) and [intent.name for intent in intents] == ["ready"]):
         _act(scene, intents, said.woke)
 
 
 def answered(scene: Scene, ruling: Ruling) -> None:
-    if scene.state.asleep or (scene.reflexes.busy(scene) and not scene.reflexes.awaits_words(scene)):
+    if scene.state.asleep or (scene.able(Clock).busy(scene) and not scene.able(Refereeing).awaits_words(scene)):
         return
 
     def rule() -> None:
         _move_on(scene, "practice" if teaching.practising(scene) else "answer")
-        scene.reflexes.answered(scene, ruling)
+        scene.able(Refereeing).answered(scene, ruling)
 
     scene.set(just_ruled=False, reminded=False, misheard=False)
-    scene.reflexes.stop_awaiting_words(scene)
+    scene.able(Refereeing).stop_awaiting_words(scene)
     _attempt(scene, rule)
 
 
@@ -75,22 +76,22 @@ def pass_question(scene: Scene) -> None:
 
 
 def _act(scene: Scene, intents: list[Intent], woke: bool) -> None:
-    before, reflexes = scene.state, scene.reflexes
-    was_busy = reflexes.busy(scene)
+    before = scene.state
+    was_busy = scene.able(Clock).busy(scene)
     scene.outputs.append(Hush())
     scene.set(just_ruled=False, reminded=False)
-    reflexes.before_intents(scene)
+    scene.able(Listening).before_intents(scene)
     # House rules come first, so that a game set up in the same breath is explained with them.
     wanted = _without_lead_ins(intents, scene.state.ask)
     for game in scene.games:
-        wanted = game.expanded(scene, wanted)
+        wanted = ability(game, Planning).expanded(scene, wanted)
     scene.queue.extend(sorted(wanted, key=lambda intent: _role(scene, intent) != "house_rule"))
     while scene.queue:
         refusal = _attempt(scene, lambda: _take_next(scene))
         if refusal and not woke and (isinstance(refusal, UnknownName) or refusal.reason == "not_on_offer"):
             scene.state, scene.outputs = before, []  # table talk that only had the shape of a reply
             return
-    reflexes.after_intents(scene, was_busy)
+    scene.able(Listening).after_intents(scene, was_busy)
 
 
 def _role(scene: Scene, intent: Intent) -> str:
@@ -156,7 +157,7 @@ def _reply(scene: Scene, ask: OpenQuestion) -> None:
     told = [intent for intent in replies if intent.name not in _SHORT_REPLIES]
     names = {intent.name for intent in replies}
     if {"yes", "no"} <= names or len({intent.name for intent in told}) < len(told):
-        seat = scene.hosting.spokesperson(scene.game) if scene.game else 1
+        seat = scene.able(Seating).spokesperson(scene.game) if scene.game else 1
         scene.say("manners.conflict", player=player(scene, seat) if scene.game else scene.preview("player.one", seat=1))
         return
     scene.queue.extend(others)
@@ -212,7 +213,7 @@ def _move_on(scene: Scene, step: str) -> None:
 
 
 def _not_understood(scene: Scene, text: str) -> None:
-    if scene.reflexes.not_understood(scene, text) or moments.row(scene).closed:
+    if scene.able(Listening).not_understood(scene, text) or moments.row(scene).closed:
         return
     if chance_not_for_host(text, moments.moment(scene)) >= NOT_FOR_HOST:
         scene.aside("manners.only_games")

@@ -3,8 +3,9 @@
 from typing import get_args, get_type_hints
 
 from engine.table import require
+from grammars import slots
 from grammars.intents import Intent
-from grammars.lines import duration
+from grammars.speaking.lines import duration
 from grammars.words import normalise, same_word
 from host.dialogue.hosting import Scene
 from host.dialogue.state import QuestionKind
@@ -20,28 +21,28 @@ def _within(key: str, value: float) -> bool:
     return RANGES[key][0] <= value <= RANGES[key][1]
 
 
-def volume(scene: Scene, intent: Intent) -> None:
+def volume(scene: Scene, intent: Intent[slots.Volume]) -> None:
     level = intent.slots.get("level", scene.state.settings.volume + intent.slots.get("step", 0))
     require(_within("volume", level), "loudest" if level > 1 else "quietest")
     scene.set_settings(volume=level)
     scene.say("house.volume", level=level)
 
 
-def speech_rate(scene: Scene, intent: Intent) -> None:
+def speech_rate(scene: Scene, intent: Intent[slots.Step]) -> None:
     rate = round(scene.state.settings.speech_rate + RATE_STEP * intent.slots["step"], 2)
     require(_within("speech_rate", rate), "fastest" if rate > 1 else "slowest")
     scene.set_settings(speech_rate=rate)
     scene.say("house.faster" if intent.slots["step"] > 0 else "house.slower")
 
 
-def explanations(scene: Scene, intent: Intent) -> None:
+def explanations(scene: Scene, intent: Intent[slots.Explanations]) -> None:
     scene.set_settings(explanations=intent.slots["value"])
     if intent.slots["value"] == "full":
         scene.remember(explained=())
     scene.say(f"house.{intent.slots['value']}")
 
 
-def _seconds(intent: Intent, default: int = 0) -> int:
+def _seconds(intent: Intent[slots.Length], default: int = 0) -> int:
     if not intent.slots.keys() & {"minutes", "seconds"}:
         return default
     return int(60 * intent.slots.get("minutes", 0) + intent.slots.get("seconds", 0))
@@ -56,28 +57,28 @@ def round_length(scene: Scene, intent: Intent) -> None:
         scene.say("family.extra_time", extra=duration(FAMILY_SECONDS))
 
 
-def timed_count(scene: Scene, intent: Intent) -> None:
+def timed_count(scene: Scene, intent: Intent[slots.TimedCount]) -> None:
     seconds = _seconds(intent, THINKING_SECONDS if intent.slots.get("on", True) else 0)
     require(_within("thinking_seconds", seconds), "thinking_time", most=int(RANGES["thinking_seconds"][1]) // 60)
     scene.set_settings(thinking_seconds=seconds)
     scene.say("house.timed_count" if seconds else "house.untimed_count", length=duration(seconds))
 
 
-def switch(scene: Scene, intent: Intent) -> None:
+def switch(scene: Scene, intent: Intent[slots.Switch]) -> None:
     """A rule that is on or off. "No ticks or time calls" sets two."""
     for key in (intent.name, *(other for other in ("ticks", "time_calls") if other in intent.slots)):
         scene.set_settings(**{key: intent.slots["on"]})
         scene.say(f"house.{key}_{'on' if intent.slots['on'] else 'off'}")
 
 
-def caution(scene: Scene, intent: Intent) -> None:
+def caution(scene: Scene, intent: Intent[slots.Step]) -> None:
     place = CAUTIONS.index(scene.state.settings.caution) + intent.slots["step"]
     level = CAUTIONS[min(max(place, 0), len(CAUTIONS) - 1)]
     scene.set_settings(caution=level)
     scene.say(f"house.caution_{level}")
 
 
-def wake_word(scene: Scene, intent: Intent, first: str | None = None) -> None:
+def wake_word(scene: Scene, intent: Intent[slots.Word], first: str | None = None) -> None:
     """A new wake word must be heard the same way twice, or the table could lose the host."""
     if "word" not in intent.slots:
         scene.ask(_WAKE_WORD, "house.which_wake_word")

@@ -1,17 +1,21 @@
 """Questions that change nothing: the rules, what to play, and the records."""
 
+from typing import Any
+
+from grammars import slots
 from grammars.intents import Intent
-from grammars.lines import as_sentences, duration, fill, line, title
-from grammars.questions import answer
+from grammars.speaking.lines import as_sentences, duration, fill, line, title
+from grammars.speaking.rules import answer
 from host.dialogue import planning
-from host.dialogue.hosting import Scene
+from host.dialogue.abilities import Explaining, Planning
+from host.dialogue.hosting import Hosting, Scene, ability
 from host.dialogue.state import QuestionKind
 from host.messages import Say
 from host.storage import records
 from host.storage.saved import Record
 
 
-def answer_rule(scene: Scene, intent: Intent) -> None:
+def answer_rule(scene: Scene, intent: Intent[slots.Rule]) -> None:
     about = intent.slots.get("game") or (scene.hosting.name if scene.game else None)
     text = answer(intent.slots["topics"], about, scene.language)
     if text is None:
@@ -20,7 +24,7 @@ def answer_rule(scene: Scene, intent: Intent) -> None:
     settings = scene.state.settings
     fields: dict[str, object] = {"wake": settings.wake_word, "round_length": duration(settings.round_seconds)}
     for game in scene.games:
-        fields |= game.rule_fields(scene, intent.slots.get("number"))
+        fields |= ability(game, Explaining).rule_fields(scene, intent.slots.get("number"))
     scene.outputs.append(Say(as_sentences(fill(text, **fields))))
 
 
@@ -32,7 +36,7 @@ def what_to_play(scene: Scene, intent: Intent, _: None = None) -> None:
         scene.ask(_HOW_MANY, "starting.how_many")
         return
     titles = [
-        line(f"suggestion.{name}", language=scene.language) for game in scene.games for name in game.suited(players)
+        line(f"suggestion.{name}", language=scene.language) for game in scene.games for name in _suited(game, players)
     ]
     scene.say("starting.suggestions" if titles else "starting.too_many", players=players, games=titles)
     if titles and players > 1:
@@ -41,12 +45,17 @@ def what_to_play(scene: Scene, intent: Intent, _: None = None) -> None:
         planning.gather(scene, Intent("players", {"players": players}))
 
 
+def _suited(game: Hosting[Any], players: int) -> list[str]:
+    own = ability(game, Planning).suited(players)
+    return [variant for variant in game.variants if players in game.seats(variant)] if own is None else own
+
+
 def _holder(record: Record) -> str:
     who = [record.table.team] if record.table.team else [name for name in record.table.names if name]
     return line("records.by", who=who) if who else ""
 
 
-def say_records(scene: Scene, intent: Intent) -> None:
+def say_records(scene: Scene, intent: Intent[slots.RecordKind]) -> None:
     kind, said = intent.slots.get("kind"), len(scene.outputs)
     kept = records.comparable(scene.records, scene.sitting.table if scene.playing else scene.state.memory.table)
     if kind in (None, "score") and (best := records.best_score(kept)):

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.table import require
+from grammars import slots
 from grammars.intents import Intent
-from grammars.lines import line, title
+from grammars.speaking.lines import line, title
 from host.dialogue import lasting, moments
+from host.dialogue.abilities import Clock, Explaining, Seating
 from host.dialogue.hosting import About, Scene
 from host.dialogue.state import QuestionKind
 from host.messages import Say
@@ -65,7 +67,7 @@ def _undo(scene: Scene, *_: object) -> None:
     after = scene.hosting.undo(before)
     scene.update(after)
     scene.set_flow(undone=(*undone, before), just_undid=True)
-    scene.hosting.after_undo(scene)
+    scene.able(Explaining).after_undo(scene)
     scene.say("manners.undone", what=_difference(scene, before, after))
     _take_stock(scene)
 
@@ -83,14 +85,14 @@ def _difference(scene: Scene, more: Game, less: Game) -> str:
     """What one undo removes, in words."""
     if more.stopped != less.stopped:
         return line("undone.ending")
-    return scene.hosting.difference(scene, more, less)
+    return scene.able(Explaining).difference(scene, more, less)
 
 
 def _take_stock(scene: Scene) -> None:
     if scene.sitting.game.over:
         return
     say_score(scene)
-    scene.hosting.say_who_plays(scene, "undo")
+    scene.able(Seating).say_who_plays(scene, "undo")
     scene.cue = True
 
 
@@ -100,14 +102,14 @@ def offer_saved_game(scene: Scene) -> None:
 
 
 def hold(scene: Scene, _: Intent) -> None:
-    scene.reflexes.hold(scene)
+    scene.able(Clock).hold(scene)
     scene.say("manners.holding")
 
 
 def take_break(scene: Scene, _: Intent) -> None:
     require(scene.playing, "no_game")
-    scene.reflexes.set_aside(scene)
-    scene.reflexes.hold(scene)
+    scene.able(Clock).set_aside(scene)
+    scene.able(Clock).hold(scene)
     scene.set_flow(on_break=True)
     scene.say("manners.on_break")
 
@@ -121,7 +123,7 @@ def resume(scene: Scene, *_: object) -> None:
     scene.say("manners.resumed")
     say_score(scene)
     if not ask_again(scene):
-        scene.hosting.say_who_plays(scene, "break")
+        scene.able(Seating).say_who_plays(scene, "break")
     scene.cue = True
 
 
@@ -142,7 +144,7 @@ def end_game(scene: Scene, _: Intent) -> None:
 
 
 def _end(scene: Scene, *_: object) -> None:
-    scene.reflexes.set_aside(scene)
+    scene.able(Clock).set_aside(scene)
     scene.update(replace(scene.sitting.game, stopped=True))
 
 
@@ -152,7 +154,7 @@ def _carry_on(scene: Scene, *_: object) -> None:
 
 
 def goodnight(scene: Scene, _: Intent) -> None:
-    scene.reflexes.set_aside(scene)
+    scene.able(Clock).set_aside(scene)
     if scene.game and (scene.playing or scene.state.played_at is not None):
         numbers = [one.number for one in scene.records]
         if (count := sum(number >= scene.state.first_game for number in numbers)) > 1:
@@ -175,7 +177,7 @@ def wake_up(scene: Scene, _: Intent) -> None:
         say_help(scene)
 
 
-def check_guess(scene: Scene, intent: Intent) -> None:
+def check_guess(scene: Scene, intent: Intent[slots.Perhaps]) -> None:
     guessed = intent.slots["intents"]
     if guessed[-1].name == "end_game":  # it is confirmed anyway
         scene.queue.extendleft(reversed(guessed))

@@ -2,8 +2,9 @@
 
 import math
 
-from grammars.grammar import Moment
+from grammars.language import Moment
 from host.dialogue import teaching
+from host.dialogue.abilities import Clock, Listening, Refereeing
 from host.dialogue.hosting import Games, Scene
 from host.dialogue.state import State
 from host.messages import Listen
@@ -58,11 +59,11 @@ def listen(scene: Scene) -> Listen:
         own_cards=state.deck.cards if state.settings.deck else (),
         language=scene.language,
     )
-    return scene.reflexes.listen(scene, usual) if scene.playing and not state.asleep else usual
+    return scene.able(Listening).listen(scene, usual) if scene.playing and not state.asleep else usual
 
 
 def _waits_for(scene: Scene) -> str:
-    if scene.reflexes.awaits_words(scene):
+    if scene.able(Refereeing).awaits_words(scene):
         return "answer"
     return scene.state.ask.kind.waits_for if scene.state.ask else row(scene).waits_for or moment(scene)
 
@@ -70,8 +71,8 @@ def _waits_for(scene: Scene) -> str:
 def next_timer(state: State, games: Games) -> tuple[float, str] | None:
     """Timers follow from the state, so none can be left behind by an undo or a restart."""
     scene = Scene(state, state.quiet_since or 0.0, games)
-    timers = [scene.reflexes.next_timer(scene)]
-    if not (state.quiet_since is None or state.asleep or scene.reflexes.busy(scene)):
+    timers = [scene.able(Clock).next_timer(scene)]
+    if not (state.quiet_since is None or state.asleep or scene.able(Clock).busy(scene)):
         if state.window_closed_at is None and 0 < _window(scene) < math.inf:
             timers.append((state.quiet_since + _window(scene), "window"))
         if row(scene).reminder and not (state.ask or state.flow.on_break or state.reminded):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz, process
 
 from engine.table import IllegalMove, require
-from grammars._names import closest_name
-from grammars.lines import line
+from grammars.parsing.names import closest_name
+from grammars.speaking.lines import line
 from grammars.words import closest_card
 from host.dialogue.hosting import Scene
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from engine.table import require
 from grammars.intents import Intent, without
-from host.dialogue.hosting import Games, Scene
+from host.dialogue.abilities import Planning, SettingUp
+from host.dialogue.hosting import Games, Scene, ability
 from host.dialogue.state import GamePlan
 from host.storage import records
 from host.storage.saved import Table
@@ -37,20 +38,20 @@ def gather(scene: Scene, intent: Intent) -> None:
             names, team = last.names, last.team
     plan = overlaid(plan, GamePlan(game, names, team, without(slots, "game", "players", "names", "team_name")))
     for hosting in scene.games:
-        plan = hosting.gathered(scene, plan, intent)
+        plan = ability(hosting, Planning).gathered(scene, plan, intent)
     scene.set(plan=plan)
 
 
 def replanned(scene: Scene, table: Table, changes: GamePlan) -> GamePlan:
     """The game in hand, set up again for this table with some changes."""
-    again = scene.hosting.replanned(scene.game, changes)
+    again = scene.able(Planning).replanned(scene.game, changes)
     return overlaid(replace(again, names=table.names or scene.sitting.table.names, team_name=table.team), changes)
 
 
 def implied_by(games: Games, plan: GamePlan) -> GamePlan:
     """Some details belong to one game only, and so choose it."""
     for game in games:
-        plan = game.implied(plan)
+        plan = ability(game, Planning).implied(plan)
     return plan
 
 
@@ -61,11 +62,11 @@ def overlaid(old: GamePlan, new: GamePlan) -> GamePlan:
 
 def _seats_for(scene: Scene, plan: GamePlan, players: int) -> tuple[str, ...]:
     """A number of players keeps the names already given, if it is their number."""
-    known = plan.names or (scene.state.memory.table.names if _same_evening(scene) else ())
+    known = plan.names or (scene.state.memory.table.names if same_evening(scene) else ())
     return known if len(known) == players else ("",) * min(players, LARGEST_TABLE)
 
 
-def _same_evening(scene: Scene) -> bool:
+def same_evening(scene: Scene) -> bool:
     return scene.state.played_at is not None and scene.now - scene.state.played_at < SAME_EVENING
 
 
@@ -77,8 +78,8 @@ def assumed_names(scene: Scene, plan: GamePlan, variant: str) -> tuple[str, ...]
         played = [one.table for one in scene.records if records.team_of(one.table) == plan.team_name.casefold()]
         if played and len(played[-1].names) in possible:
             return played[-1].names
-    unasked = not hosting.asks_players(plan) or len(possible) == 1
-    if len(last) in possible and (unasked or _same_evening(scene)):
+    unasked = not ability(hosting, SettingUp).asks_players(plan) or len(possible) == 1
+    if len(last) in possible and (unasked or same_evening(scene)):
         return last
     return ("",) * possible[0] if unasked else None
 

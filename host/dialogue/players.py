@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from engine.table import require
-from grammars._names import closest_name
+from grammars import slots
 from grammars.intents import Intent
+from grammars.parsing.names import closest_name
+from host.dialogue.abilities import Seating
 from host.dialogue.hosting import Names, Scene
 from host.dialogue.naming import find, player, seat_among, seat_of
 from host.dialogue.state import GamePlan
@@ -25,7 +27,7 @@ def reseat(scene: Scene, intent: Intent) -> None:
 def reseat_later(scene: Scene, intent: Intent) -> None:
     """In mid-game, whoever leaves sits out, and other changes wait for the next game."""
     table = scene.state.memory.table
-    away = [scene.sitting.table.names[seat - 1] for seat in scene.hosting.away(scene.sitting.game)]
+    away = [scene.sitting.table.names[seat - 1] for seat in scene.able(Seating).away(scene.sitting.game)]
     if intent.name == "join" and find(intent.slots.get("name", ""), away):
         bring_back(scene, Intent("player_back", {"who": (intent.slots["name"],)}))
         return
@@ -38,7 +40,7 @@ def reseat_later(scene: Scene, intent: Intent) -> None:
     scene.remember(table=replace(table, names=_reseated(table.names, intent)))
 
 
-def _reseated(names: tuple[str, ...], intent: Intent) -> tuple[str, ...]:
+def _reseated(names: tuple[str, ...], intent: Intent[slots.Naming]) -> tuple[str, ...]:
     require(names, "no_last_table")
     if intent.name == "join":
         name = intent.slots.get("name", "")
@@ -51,12 +53,12 @@ def _reseated(names: tuple[str, ...], intent: Intent) -> tuple[str, ...]:
     return tuple(names[order.get(seat, seat) - 1] for seat in range(1, len(names) + 1))
 
 
-def name_player(scene: Scene, intent: Intent) -> None:
+def name_player(scene: Scene, intent: Intent[slots.Naming]) -> None:
     require(intent.slots["who"] != (0,), "which_seat")
     _rename(scene, seat_among(_names_in_use(scene), intent.slots["who"][0]), intent.slots["name"])
 
 
-def spell_name(scene: Scene, intent: Intent) -> None:
+def spell_name(scene: Scene, intent: Intent[slots.Naming]) -> None:
     """Unless its bearer is named, the name replaces the one that sounds most like it."""
     names, name = _names_in_use(scene), intent.slots["name"]
     who = intent.slots["who"][0] if "who" in intent.slots else closest_name(name, names, LEAST_LIKE_WHEN_SPELT)
@@ -86,26 +88,26 @@ def _rename(scene: Scene, seat: int, name: str) -> None:
 
 
 def skip(scene: Scene, intent: Intent) -> None:
-    seats = _change(scene, intent, partial(scene.hosting.set_present, present=False))
+    seats = _change(scene, intent, partial(scene.able(Seating).set_present, present=False))
     scene.say("players.skipped", player=player(scene, *seats))
-    scene.hosting.say_who_plays(scene, "reseating")
+    scene.able(Seating).say_who_plays(scene, "reseating")
 
 
 def bring_back(scene: Scene, intent: Intent) -> None:
-    seats = _change(scene, intent, partial(scene.hosting.set_present, present=True))
+    seats = _change(scene, intent, partial(scene.able(Seating).set_present, present=True))
     scene.say("players.back", player=player(scene, *seats))
     table = scene.sitting.table
     if len(scene.state.memory.table.names) < len(table.names):
         scene.remember(table=table)
-    scene.hosting.say_who_plays(scene, "reseating")
+    scene.able(Seating).say_who_plays(scene, "reseating")
 
 
 def give_turn(scene: Scene, intent: Intent) -> None:
-    _change(scene, intent, scene.hosting.give_turn)
-    scene.hosting.say_who_plays(scene, "reseating")
+    _change(scene, intent, scene.able(Seating).give_turn)
+    scene.able(Seating).say_who_plays(scene, "reseating")
 
 
-def _change(scene: Scene, intent: Intent, move: Callable[[Game, int], Game]) -> list[int]:
+def _change(scene: Scene, intent: Intent[slots.Who], move: Callable[[Game, int], Game]) -> list[int]:
     game = scene.sitting.game
     require(not game.over, "game_over")
     seats = [seat_of(scene, who) for who in intent.slots["who"]]

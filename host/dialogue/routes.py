@@ -6,7 +6,7 @@ in hand, any game's `any_time`, SHARED. Intents that make up a plan never come h
 
 from engine.table import IllegalMove
 from grammars.intents import Intent
-from host.dialogue import _explaining, house_rules, lookups, manners, moments, players, teaching
+from host.dialogue import explaining, house_rules, lookups, manners, moments, players, teaching
 from host.dialogue.hosting import Handler, Routes, Scene
 
 SHARED: Routes = {
@@ -22,8 +22,8 @@ SHARED: Routes = {
     "sound_check": manners.confirm_hearing,
     "repeat": manners.repeat,
     "help": manners.say_help,
-    "why": _explaining.why,
-    "what_heard": _explaining.what_heard,
+    "why": explaining.why,
+    "what_heard": explaining.what_heard,
     "score": manners.say_score,
     "undo": manners.undo,
     "redo": manners.redo,

@@ -4,10 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from engine.table import IllegalMove, require
-from grammars.intents import Intent, Slots, without
-from grammars.lines import line, title
-from host.dialogue import _family, planning, teaching
-from host.dialogue.hosting import Scene
+from grammars.intents import Intent, without
+from grammars.slots import Details
+from grammars.speaking.lines import line, title
+from host.dialogue import family_play, planning, teaching
+from host.dialogue.abilities import Planning, SettingUp
+from host.dialogue.hosting import Scene, ability
 from host.dialogue.naming import called
 from host.dialogue.state import GamePlan, QuestionKind, SharedFlow
 from host.storage.saved import Game, Sitting, Table
@@ -23,10 +25,10 @@ def advance(scene: Scene) -> None:
             teaching.begin(scene)
             return
     if not plan.wanted and scene.playing and "family" in plan.details:
-        _family.switch(scene, plan.details["family"])
+        family_play.switch(scene, plan.details["family"])
         plan = replace(plan, details=without(plan.details, "family"))
     if not plan.wanted and scene.playing and not _rename(scene, plan):
-        new_game = any(plan.details.get(name) for game in scene.games for name in game.restarting)
+        new_game = any(plan.details.get(name) for game in scene.games for name in ability(game, Planning).restarting)
         require(scene.fresh or new_game, "game_under_way")
         plan = planning.replanned(scene, scene.sitting.table, plan)
         scene.set(plan=replace(plan, amends=scene.fresh, wanted=True))
@@ -42,13 +44,13 @@ def _fill_in(scene: Scene, plan: GamePlan) -> None:
         _ask_game(scene, plan)
         return
     hosting = scene.hosting_of(plan.game)
-    variant = hosting.variant(scene, plan)
+    variant = ability(hosting, Planning).variant(scene, plan)
     names = plan.names if plan.names is not None else planning.assumed_names(scene, plan, variant)
     if names is None:
         known = len(scene.state.memory.table.names) in hosting.seats(variant)
         scene.ask(_HOW_MANY_PLAYERS, "starting.how_many_or_same" if known else "starting.how_many")
         return
-    if (seated := hosting.seated(scene, plan, variant, names)) is None:
+    if (seated := ability(hosting, SettingUp).seated(scene, plan, variant, names)) is None:
         return
     plan, names = seated
     try:
@@ -61,11 +63,13 @@ def _fill_in(scene: Scene, plan: GamePlan) -> None:
         if "players" in refusal.reason:
             scene.set(plan=replace(plan, names=None, later=()))
         else:
-            scene.set(plan=replace(plan, details=without(plan.details, *hosting.refusable), later=()))
+            scene.set(
+                plan=replace(plan, details=without(plan.details, *ability(hosting, SettingUp).refusable), later=())
+            )
         return
     if scene.playing and not (plan.confirmed or plan.amends):
         scene.ask(_REPLACE_GAME, "starting.replace_game")
-    elif not hosting.ask_missing(scene, plan):
+    elif not ability(hosting, SettingUp).ask_missing(scene, plan):
         _begin(scene, plan, game, names)
 
 
@@ -77,14 +81,14 @@ def _ask_game(scene: Scene, plan: GamePlan) -> None:
     scene.set(plan=replace(plan, later=()))
     last = scene.state.memory.table
     if plan.names is not None:
-        family = _family.wanted(scene, plan, plan.names, host_plays=False)
+        family = family_play.wanted(scene, plan, plan.names, host_plays=False)
         scene.remember(table=Table(plan.names, planning.team_name(scene, plan, plan.names), family=family))
         _say_table(scene, plan.names)
     if plan.team_name and plan.team_name != last.team:
         scene.remember(table=replace(scene.state.memory.table, team=plan.team_name))
         scene.say("players.team_named", team=plan.team_name)
     if "family" in plan.details:
-        _family.switch(scene, plan.details["family"])
+        family_play.switch(scene, plan.details["family"])
     scene.say("starting.again_or_other" if scene.game else "starting.name_a_game")
 
 
@@ -101,7 +105,7 @@ def _rename(scene: Scene, plan: GamePlan) -> bool:
     names = table.names if plan.names is None else plan.names
     if replace(plan, names=None, team_name=None, details={}) != GamePlan() or len(names) != len(table.names):
         return False
-    if plan.details and not scene.hosting.adjust(scene, plan.details):
+    if plan.details and not scene.able(Planning).adjust(scene, plan.details):
         return False
     scene.set_table(replace(table, names=names, team=plan.team_name or table.team))
     scene.set(plan=None)
@@ -115,10 +119,10 @@ def _rename(scene: Scene, plan: GamePlan) -> bool:
 def _begin(scene: Scene, plan: GamePlan, game: Game, names: tuple[str, ...]) -> None:
     number, before = planning.number_of(scene, plan), scene.state.sitting if plan.amends else None
     hosting = scene.hosting_of(game.variant)
-    family = _family.wanted(scene, plan, names, host_plays=plan.details.get("dealing") == "partner")
+    family = family_play.wanted(scene, plan, names, host_plays=plan.details.get("dealing") == "partner")
     is_first = not any(record.variant in hosting.variants for record in scene.records)
-    game = hosting.prepared(scene, replace(plan, details=plan.details | {"family": family}), game)
-    host_plays = hosting.host_plays(game)
+    game = ability(hosting, SettingUp).prepared(scene, replace(plan, details=plan.details | {"family": family}), game)
+    host_plays = ability(hosting, SettingUp).host_plays(game)
     table = Table(names, planning.team_name(scene, plan, names), before.table.race_teams if before else (), family)
     scene.remember(records=scene.records, known_cards=scene.known_cards)
     scene.remember(table=replace(scene.state.memory.table, family=family) if host_plays else table)
@@ -143,7 +147,7 @@ def _begin(scene: Scene, plan: GamePlan, game: Game, names: tuple[str, ...]) -> 
         scene.cue = True
 
 
-def amend(scene: Scene, details: Slots | None = None, **changes: Any) -> None:
+def amend(scene: Scene, details: Details | None = None, **changes: Any) -> None:
     """Add a reply to the plan, and go on with it."""
     plan = scene.state.plan or GamePlan()
     scene.set(plan=replace(plan, details=plan.details | (details or {}), **changes))

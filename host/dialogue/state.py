@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from grammars.deck import Deck
-from grammars.intents import Intent, Slots
+from grammars.intents import Intent
+from grammars.slots import Details
 from host.messages import Listen
 from host.storage.saved import Game, Memory, Sitting, Table
 from host.storage.settings import Settings
@@ -46,7 +47,7 @@ class GamePlan:
     game: str | None = None
     names: tuple[str, ...] | None = None
     team_name: str | None = None
-    details: Slots = field(default_factory=Slots)  # whatever else was said, for the game itself to read
+    details: Details = field(default_factory=Details)  # whatever else was said, for the game itself to read
     wanted: bool = False  # a game was asked for, not just a detail given
     teach: bool = False
     confirmed: bool = False  # it may replace a running game
@@ -71,7 +72,7 @@ class SharedFlow:
 
 
 @dataclass(frozen=True)
-class _Weighed:
+class Weighed:
     """What the referee made of a turn, and how it came out. It is never saved."""
 
     turn: tuple[int, int]  # the game's number, and the turn's
@@ -106,4 +107,4 @@ class State:
     last_heard: str = ""  # the latest words meant for the host
     misheard: bool = False  # it could not act on them
     unsaved: bool = False  # the disk has refused the latest save
-    _weighed: tuple[_Weighed, ...] = ()
+    weighed: tuple[Weighed, ...] = ()

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from grammars.lines import entry
+from grammars.speaking.lines import entry
 from host.dialogue import dispatch, lasting, manners, moments
-from host.dialogue.hosting import Games, Scene
+from host.dialogue.abilities import Clock, Explaining, Listening, Refereeing
+from host.dialogue.hosting import Games, Scene, ability
 from host.dialogue.state import SharedFlow, State
 from host.messages import Answered, Count, Dialled, Heard, Hush, Input, Output, Quiet, Say, Started, TimerFired, Trouble
 
@@ -17,7 +18,7 @@ def step(state: State, given: Input, now: float, games: Games) -> tuple[State, l
             _started(scene)
         case Heard():
             dispatch.heard(scene, given)
-        case Answered(own_count=True) if given.ruling.doubt == "silence" or not scene.reflexes.turn_due(scene):
+        case Answered(own_count=True) if given.ruling.doubt == "silence" or not scene.able(Refereeing).turn_due(scene):
             pass  # they were counting something else
         case Answered(ruling=ruling):
             dispatch.answered(scene, ruling)
@@ -36,20 +37,24 @@ def step(state: State, given: Input, now: float, games: Games) -> tuple[State, l
 def closing(state: State, now: float, games: Games) -> State:
     """The state to save when the program ends: a running clock as it stands."""
     scene = Scene(state, now, games)
-    scene.reflexes.closing(scene)
+    scene.able(Clock).closing(scene)
     return scene.state
 
 
 def upcoming(state: State, games: Games) -> list[str]:
     """Sentences that may soon be wanted at short notice."""
     scene = Scene(state, 0.0, games)
-    return scene.hosting.upcoming(scene) if scene.playing else [scene.preview(key) for key in entry("upcoming.idle")]
+    return (
+        scene.able(Listening).upcoming(scene)
+        if scene.playing
+        else [scene.preview(key) for key in entry("upcoming.idle")]
+    )
 
 
 def may_speak_up(state: State, games: Games) -> bool:
     """Never over a count or a running clock, nor at night."""
     scene = Scene(state, 0.0, games)
-    return not (state.asleep or scene.reflexes.busy(scene))
+    return not (state.asleep or scene.able(Clock).busy(scene))
 
 
 def _started(scene: Scene) -> None:
@@ -66,7 +71,7 @@ def _started(scene: Scene) -> None:
 def _quiet(scene: Scene) -> None:
     if scene.state.quiet_since is None:
         scene.set(quiet_since=scene.now)
-    scene.reflexes.quiet(scene)
+    scene.able(Clock).quiet(scene)
 
 
 def _timer(scene: Scene, fired: TimerFired) -> None:
@@ -87,18 +92,18 @@ def _timer(scene: Scene, fired: TimerFired) -> None:
         case "window":
             scene.set(window_closed_at=scene.now, just_ruled=False)
         case _:
-            scene.reflexes.timer_fired(scene, fired)
+            scene.able(Clock).timer_fired(scene, fired)
 
 
 def _trouble(scene: Scene, trouble: Trouble) -> None:
     scene.passing = True
     if trouble.kind == "device_lost":
-        scene.reflexes.sound_lost(scene)
+        scene.able(Clock).sound_lost(scene)
         scene.outputs.append(Hush())
     if not scene.state.asleep and (trouble.kind != "device_back" or scene.playing):
         scene.say(f"trouble.{trouble.kind}")
     if trouble.kind == "device_back" and scene.playing and not scene.flow.on_break:
-        scene.reflexes.sound_back(scene)
+        scene.able(Clock).sound_back(scene)
 
 
 def _finish(scene: Scene, before: State, given: Input) -> None:
@@ -152,11 +157,11 @@ def _report(scene: Scene) -> None:
         scene.set_flow(announced=outcome)
         return
     if _speech(scene) and not scene.flow.on_break:
-        hosting.remark(scene)
+        ability(hosting, Explaining).remark(scene)
     if outcome != scene.flow.announced:
         scene.set_flow(announced=outcome, lesson=None, on_break=False)
         if outcome:
             _emit_game_over(scene, outcome)
             hosting.announce(scene)
-    if scene.cue and not (game.over or ask or hosting.busy(scene) or scene.flow.lesson is not None):
+    if scene.cue and not (game.over or ask or ability(hosting, Clock).busy(scene) or scene.flow.lesson is not None):
         hosting.cue(scene)

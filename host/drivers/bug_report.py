@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from audio.files import RATE, Samples, SoundFileError, SoundWriter
+from audio.files import SoundFileError, SoundWriter
+from audio.samples import RATE, Samples
 from host.storage.paths import settings_file
 from host.storage.settings import without_secrets
 

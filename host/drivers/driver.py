@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Protocol
 
 from audio.memory import give_back_memory
-from host.drivers._mute import MuteWatch
+from host.drivers.mute import MuteWatch
 from host.drivers.speaker import LastBeat, Notice, Reached, Speaker, Speaking, spoken_pieces
 from host.drivers.transcript import Transcript
 from host.ears import Finding, Interrupt
@@ -100,7 +100,7 @@ class Driver:
         likely = [piece for text in self._session.upcoming() for piece in spoken_pieces(text)]
         return list(dict.fromkeys([*islice(self._speaker.unspoken(), PIECES_AHEAD), *likely]))
 
-    def _note_silence(self, seconds: float, now: float) -> None:
+    def note_silence(self, seconds: float, now: float) -> None:
         """The microphone has given nothing at all for so long."""
         if self._mute.is_due(self._session.state, seconds, now):
             self.tell(Trouble("muted"), now)

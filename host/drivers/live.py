@@ -11,19 +11,19 @@ import time
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
-from audio.card import Card, Lost, Opened, Request
-from audio.devices import DeviceError
-from audio.files import RATE
-from audio.models import ModelError
-from audio.voices import ESPEAK, Voice, VoiceError, choose_engines
+from audio.devices.card import Card, Lost, Opened, Request
+from audio.devices.choice import DeviceError
+from audio.recognition.models import ModelError
+from audio.samples import RATE
+from audio.speaking.voices import ESPEAK, Voice, VoiceError, choose_engines
 from grammars.deck import DeckError
-from grammars.lines import line
-from host.drivers._outside import Outside
-from host.drivers._waiting import WaitingSound
+from grammars.speaking.lines import line
 from host.drivers.bug_report import BugReport
 from host.drivers.driver import Driver
+from host.drivers.outside import Outside
 from host.drivers.speaker import Speaker
 from host.drivers.transcript import Transcript
+from host.drivers.waiting import WaitingSound
 from host.drivers.watchdog import CannotStartError, notify
 from host.drivers.workers import EarsThread, News, VoiceThread
 from host.ears import Ears
@@ -67,7 +67,7 @@ def play_live(
         )  # waits for the voice to load, and shows that it works
         card = stack.enter_context(closing(Card(request_for(settings, state))))
         host = LiveHost(session, transcript, ears, voice, card, report)
-        stack.enter_context(host._outside.opened(state))
+        stack.enter_context(host.outside.opened(state))
         host.run()
     host.leave()
 
@@ -91,7 +91,7 @@ class LiveHost:
         self._speaker = Speaker(voice.cached, self._waiting, session.settings)
         self._driver = Driver(session, self._ears_thread, self._speaker, transcript)
         self._driver.shows_heard = bool(report) or sys.stdout.isatty()  # a log must not collect what people say
-        self._outside = Outside(session, self._driver, transcript, self._inbox.put, self._ears_thread._attend)
+        self.outside = Outside(session, self._driver, transcript, self._inbox.put, self._ears_thread.attend)
         self._devices: Opened | Lost | None = None
         self._wanted: tuple[list[str], float] = ([], 0.0)
         self._started = self._stopping = False
@@ -132,7 +132,7 @@ class LiveHost:
             now = self._now
             with suppress(queue.Empty):
                 self._take(self._inbox.get(timeout=max(min(self._driver.next_time(now), heartbeat) - now, 0)))
-            self._driver._note_silence(self._ears_thread._microphones.silent_for, self._now)
+            self._driver.note_silence(self._ears_thread.microphones.silent_for, self._now)
             self._driver.advance(self._now)
             wanted = (self._driver.worth_rendering(), self._session.settings.speech_rate)
             if wanted != self._wanted:
@@ -147,16 +147,16 @@ class LiveHost:
         """On a thread of its own, since a worker that is busy cannot wake the main loop."""
         while not self._stopping:
             time.sleep(0.15)
-            spoken_to, settings = self._ears_thread._weighing, self._session.settings
-            if spoken_to is None and self._speaker._awaits_voice:
-                spoken_to = self._ears_thread._replying_to
+            spoken_to, settings = self._ears_thread.weighing, self._session.settings
+            if spoken_to is None and self._speaker.awaits_voice:
+                spoken_to = self._ears_thread.replying_to
             if spoken_to is not None and settings.waiting_sound:
                 self._waiting.work_goes_on(spoken_to, settings.gain)
 
     def _take(self, news: News) -> None:
         if isinstance(news, Exception):
             raise news
-        self._outside.notice(news)
+        self.outside.notice(news)
         if isinstance(news, Opened | Lost):
             self._note_devices(news)
         elif callable(news):

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from audio._microphones import Microphones
-from audio.echo import BLOCK
-from audio.files import RATE, Samples, SoundWriter, check_sound, stream_sound
-from audio.mixer import Mixer
-from audio.voices import Voice, choose_engines
+from audio.cleaning.microphones import Microphones
+from audio.devices.mixer import Mixer
+from audio.files import SoundWriter, check_sound, stream_sound
+from audio.samples import BLOCK, RATE, Samples
+from audio.speaking.voices import Voice, choose_engines
 from host.drivers.driver import Driver
 from host.drivers.speaker import Speaker
 from host.drivers.transcript import Transcript
@@ -41,7 +41,7 @@ class RecordedHost:
         whole = heard if frames == BLOCK else np.pad(heard, ((0, BLOCK - frames), (0, 0)))
         self._frames += frames
         self._driver.hear(self._ears.feed(self._microphones.process(whole, played)[:frames], self.now), self.now)
-        self._driver._note_silence(self._microphones.silent_for, self.now)
+        self._driver.note_silence(self._microphones.silent_for, self.now)
         self._driver.advance(self.now)
         return played[:frames]
 

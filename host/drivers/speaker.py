@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from audio import sounds
-from audio.files import RATE, Samples
-from audio.voices import pieces
-from grammars._pronunciation import respelt
+from audio.samples import RATE, Samples
+from audio.speaking import sounds
+from audio.speaking.voices import pieces
+from grammars.speaking.respelling import respelt
 from host.messages import Count, Listen, Play, Say
 from host.storage.settings import Settings
 
@@ -77,7 +77,7 @@ class Speaker:
         self._pause = 0.0
         self._last_beat = math.inf
         self._notices: list[Notice] = []
-        self._awaits_voice = False
+        self.awaits_voice = False
 
     @property
     def idle(self) -> bool:
@@ -116,7 +116,7 @@ class Speaker:
 
     def advance(self, now: float) -> list[Notice]:
         """Start whatever is due, and return what has happened since the last call."""
-        self._awaits_voice = False
+        self.awaits_voice = False
         if now >= self._last_beat:
             self._notices.append(LastBeat(self._last_beat))
             self._last_beat = math.inf
@@ -153,7 +153,7 @@ class Speaker:
     def _start(self, item: _Item, now: float) -> bool:
         if not isinstance(item.output, Listen):
             if (samples := self._samples(item)) is None:
-                self._awaits_voice = True
+                self.awaits_voice = True
                 return False
             self._outlet.play(samples * self.settings.gain)
             self._sounding, self._ended = item, now + len(samples) / RATE

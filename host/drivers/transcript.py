@@ -6,7 +6,7 @@ from typing import TextIO
 
 from host.messages import Count, Event, Hush, Listen, Output, Play, Say
 
-_Entry = Mapping[str, object]  # one line of JSON
+Entry = Mapping[str, object]  # one line of JSON
 
 
 def spoken(count: Count) -> str:
@@ -17,18 +17,18 @@ class Transcript:
     def __init__(self, stream: TextIO, *, as_json: bool) -> None:
         self._stream = stream
         self._as_json = as_json
-        self._followers: list[Callable[[_Entry], None]] = []  # are shown every entry, and must not block
+        self.followers: list[Callable[[Entry], None]] = []  # are shown every entry, and must not block
 
     def write(self, output: Output, t: float) -> None:
         """Record an output at the time `t` when the driver carries it out."""
         for entry in _entries([output], t):
-            for follower in self._followers:
+            for follower in self.followers:
                 follower(entry)
             if line := json.dumps(entry) if self._as_json else _for_people(entry):
                 print(line, file=self._stream, flush=True)
 
 
-def _entries(outputs: Iterable[Output], t: float) -> list[_Entry]:
+def _entries(outputs: Iterable[Output], t: float) -> list[Entry]:
     events = (_event(output) for output in outputs if not isinstance(output, Hush))
     return [{"t": round(t, 3), "event": event.name, **event.fields} for event in events]
 
@@ -46,7 +46,7 @@ def _event(output: Say | Count | Play | Listen | Event) -> Event:
     return output
 
 
-def _for_people(entry: _Entry) -> str:
+def _for_people(entry: Entry) -> str:
     match entry:
         case {"event": "say", "text": text}:
             return f"Host: {text}"

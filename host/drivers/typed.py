@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from host.drivers._lines import as_input
-from host.drivers._socket import SocketError, serving
-from host.drivers.transcript import Transcript, _Entry
+from host.drivers.control import SocketError, serving
+from host.drivers.lines import as_input
+from host.drivers.transcript import Entry, Transcript
 from host.messages import Answered, Dialled, Input, Listen, Quiet, Ruling, Started, TimerFired, Trouble
-from host.referee._limits import too_long
+from host.referee.limits import too_long
 from host.session import Session
 
 ANSWER_SECONDS = 5.0  # of waiting after "three" that count as silence
@@ -29,7 +29,7 @@ class TypedTable:
         self.now = 0.0
         self._session = session
         self._transcript = transcript
-        self._turn = threading.RLock()  # the keyboard and the socket take turns
+        self.turn = threading.RLock()  # the keyboard and the socket take turns
         self._closed = False
         self._silence_at = math.inf
 
@@ -72,20 +72,20 @@ class TypedTable:
         else:
             log.warning("Ignored %.40r: write :wait and a number of seconds, such as :wait 30", text)
 
-    def _told(self, given: str | Dialled) -> list[_Entry]:
-        reply: list[_Entry] = []
-        with self._turn:
+    def told(self, given: str | Dialled) -> list[Entry]:
+        reply: list[Entry] = []
+        with self.turn:
             if self._closed:
                 raise SocketError("The host has stopped.")
-            self._transcript._followers.append(reply.append)
+            self._transcript.followers.append(reply.append)
             try:
                 self.type(given) if isinstance(given, str) else self.feed(given)
             finally:
-                self._transcript._followers.remove(reply.append)
+                self._transcript.followers.remove(reply.append)
         return reply
 
-    def _close(self) -> None:
-        with self._turn:
+    def close(self) -> None:
+        with self.turn:
             self._closed = True
             self._session.close(self.now)
 
@@ -104,13 +104,13 @@ def play_typed(
     """
     table = TypedTable(session, transcript)
     with ExitStack() as stack:
-        with table._turn:
+        with table.turn:
             if state:
-                stack.enter_context(serving(state, transcript, table._told, session.settings.volume))
-            stack.callback(table._close)
+                stack.enter_context(serving(state, transcript, table.told, session.settings.volume))
+            stack.callback(table.close)
             table.feed(Started())
         for line in _as_they_come(lines, table) if real_time else lines:
-            with table._turn:
+            with table.turn:
                 table.type(line)
 
 
@@ -132,7 +132,7 @@ def _as_they_come(lines: Iterable[str], table: TypedTable) -> Iterator[str]:
         except queue.Empty:
             line = ""
         passed, last = time.monotonic() - last, time.monotonic()
-        with table._turn:
+        with table.turn:
             table.wait(passed, silence_counts=False)  # typing two words takes longer than saying them
         if line is None:
             return

@@ -8,10 +8,10 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from audio._microphones import Microphones
-from audio.card import Captured, Card, Lost, Opened
-from audio.files import Samples
-from audio.voices import Voice
+from audio.cleaning.microphones import Microphones
+from audio.devices.card import Captured, Card, Lost, Opened
+from audio.samples import Samples
+from audio.speaking.voices import Voice
 from host.ears import Ears, Finding
 from host.messages import Listen
 from host.storage.settings import Settings
@@ -54,11 +54,11 @@ class EarsThread(_Worker):
         self.speech_began: float | None = None
         self.last_active = time.monotonic()
         self._card, self._ears, self._epoch, self._keep = card, ears, epoch, keep
-        self._microphones = Microphones(1)
+        self.microphones = Microphones(1)
         self._orders: deque[tuple[float, Callable[[], None]]] = deque()
         self._overflows = 0
         self._busy_since = math.inf
-        self._replying_to = -math.inf  # when the words ended that were last passed on
+        self.replying_to = -math.inf  # when the words ended that were last passed on
 
     @property
     def settings(self) -> Settings:
@@ -74,17 +74,17 @@ class EarsThread(_Worker):
     def open_window(self, t: float) -> None:
         self._orders.append((t, partial(self._ears.open_window, t)))
 
-    def _attend(self, t: float) -> None:
-        self._orders.append((t, partial(self._ears._attend, t)))
+    def attend(self, t: float) -> None:
+        self._orders.append((t, partial(self._ears.attend, t)))
 
     def host_speaking(self, text: str | None, t: float) -> None:
         self._orders.append((t, partial(self._ears.host_speaking, text, t)))
 
     @property
-    def _weighing(self) -> float | None:
+    def weighing(self) -> float | None:
         """When the words for the host ended that it is slow to recognise. Any thread may ask."""
         is_slow = time.monotonic() - self._busy_since > SLOW_BLOCK
-        return self._ears._spoke_until if is_slow and self._ears._owes_reply else None
+        return self._ears.spoke_until if is_slow and self._ears.owes_reply else None
 
     def _work(self) -> None:
         report = self._card.read()
@@ -93,7 +93,7 @@ class EarsThread(_Worker):
             self._hear(report)
             return
         if isinstance(report, Opened):
-            self._microphones = Microphones(report.channels, by_seat=bool(self.settings.seat_channels))
+            self.microphones = Microphones(report.channels, by_seat=bool(self.settings.seat_channels))
             self._overflows = 0
         self.speech_began = None
         self._post(report)
@@ -105,14 +105,14 @@ class EarsThread(_Worker):
         if captured.overflows > self._overflows:
             self._overflows = captured.overflows
             log.warning("The microphone dropped some sound. To check this machine, run: tablehost doctor")
-        cleaned = self._microphones.process(captured.heard, captured.played)
+        cleaned = self.microphones.process(captured.heard, captured.played)
         if self._keep:
             self._keep(cleaned, t)
         self._busy_since = time.monotonic()
         findings = self._ears.feed(cleaned, t)
         self._busy_since = math.inf
         for finding in findings:
-            self._replying_to = self._ears._spoke_until
+            self.replying_to = self._ears.spoke_until
             self._post(finding)
         self.speech_began = self._ears.speech_began
 

@@ -6,25 +6,26 @@ from pathlib import Path
 
 import numpy as np
 
-from audio.files import RATE, Samples
-from audio.models import ModelError, _proven_vosk_path, whisper_path
-from audio.recognisers import Recogniser
-from audio.speech import FRAME, Endpointer, Stretch
-from audio.spotting import Spotter
-from audio.tape import Tape
-from audio.vosk import Vosk
-from audio.whisper import Whisper
+from audio.detection.speech import FRAME, Endpointer, Stretch
+from audio.detection.tape import Tape
+from audio.recognition.models import ModelError, proven_vosk_path, whisper_path
+from audio.recognition.recognisers import Recogniser
+from audio.recognition.spotting import Spotter
+from audio.recognition.vosk import Vosk
+from audio.recognition.whisper import Whisper
+from audio.samples import RATE, Samples
 from grammars.deck import builtin_deck, load_deck
 from grammars.words import pronunciations
-from host.ears._own_count import CountWatcher
-from host.ears._reaction import Reaction
-from host.ears._timing import BEFORE_THREE, LOST_SOUND, TAPE
-from host.ears.meaning import Interpreter
+from host.ears.answer.own_count import CountWatcher
+from host.ears.answer.reaction import Reaction
+from host.ears.answer.window import AnswerWindow, Seats
+from host.ears.interpret import Interpreter
 from host.ears.own_voice import OwnVoice
+from host.ears.states import Happening, State, after
 from host.ears.talk import Talk
+from host.ears.timing import BEFORE_THREE, LOST_SOUND, TAPE
 from host.ears.vocabulary import Vocabulary
 from host.ears.wake import WINDOW, WakeWatcher
-from host.ears.window import AnswerWindow, Seats
 from host.messages import Answered, Heard, Listen
 from host.referee.spoken import Referee
 from host.storage.settings import DEFAULT_WAKE_WORD, Settings
@@ -47,7 +48,7 @@ class Ears:
         self.settings = settings
         self._whisper = Whisper(whisper_path(models_dir))
         self._spotter = Spotter(pronunciations)
-        self._extras = _optional_recognisers(models_dir, settings)
+        self.extras = optional_recognisers(models_dir, settings)
         self._vocabulary = Vocabulary((load_deck(Path(settings.deck)) if settings.deck else builtin_deck()).cards)
         self._referee = Referee(settings.caution, self._whisper)
         self.reset()
@@ -55,15 +56,15 @@ class Ears:
     def reset(self) -> None:
         """Forget all sound and all expectations, and keep the models."""
         self._tape, self._endpointer, self._own_voice = Tape(TAPE), Endpointer(), OwnVoice()
-        self._watcher = WakeWatcher(self._spotter, self._extras, self._whisper)
-        self._interpreter = Interpreter([self._spotter, *self._extras], self._whisper, self._vocabulary)
+        self._watcher = WakeWatcher(self._spotter, self.extras, self._whisper)
+        self._interpreter = Interpreter([self._spotter, *self.extras], self._whisper, self._vocabulary)
         self._talk = Talk(self._tape, self._interpreter, self._own_voice)
         self._listen = Listen("command", "idle", wake_word_needed=True)
-        self._seats = Seats()
+        self._state, self._seats = State.TALK, Seats()
         self._window: AnswerWindow | None = None
         self._count = CountWatcher(self._spotter)
         self._reaction: Reaction | None = None
-        self._spoke_until = 0.0
+        self.spoke_until = 0.0
         self._unframed = np.zeros((0, 1), np.float32)
         self._fed_until = 0.0
 
@@ -71,11 +72,12 @@ class Ears:
         """Replies that fit `listen` count from `t`."""
         if listen.waits_for != "answer" or listen.question != self._listen.question:
             self._window = None
+            self._note(Happening.WINDOW_CLOSED)
         if listen.question != self._listen.question or listen.moment != self._listen.moment:
-            self._reaction = None
+            self._note(Happening.MOVED_ON)
             self._count.pass_over(t)
         may_count = listen.question and listen.waits_for != "answer" and not self.settings.one_at_a_time
-        self._watcher._on_scan = self._count.scan if may_count else None
+        self._watcher.on_scan = self._count.scan if may_count else None
         self._listen = listen
         self._talk.expect(listen, t)
 
@@ -83,10 +85,11 @@ class Ears:
         """The count's "three" starts to sound at `t`, or a prompt with no count has ended then."""
         if self._listen.waits_for == "answer":
             self._window = AnswerWindow(self._listen, self.settings, t)
+            self._note(Happening.WINDOW_CLOSED)  # any earlier one
 
-    def _attend(self, t: float) -> None:
+    def attend(self, t: float) -> None:
         """A button stood for the wake word at `t`."""
-        self._talk._attend(t)
+        self._talk.attend(t)
 
     def host_speaking(self, text: str | None, t: float) -> None:
         self._own_voice.speaking(text, t, self.settings.speech_rate)
@@ -100,12 +103,12 @@ class Ears:
         return None if current is None else max(current.began, self._tape.now - WINDOW)
 
     @property
-    def _owes_reply(self) -> bool:
-        """Whether words that are surely for the host ended at `_spoke_until`, and are still being weighed."""
-        turn, window = self._talk._turn, self._window
+    def owes_reply(self) -> bool:
+        """Whether words that are surely for the host ended at `spoke_until`, and are still being weighed."""
+        turn, window = self._talk.turn, self._window
         called = (
             turn and turn.woke and not (turn.call and turn.call.doubt)
-        ) or self._spoke_until < self._talk._attentive.ended
+        ) or self.spoke_until < self._talk.attentive.ended
         return not self._endpointer.current and bool(called or self._count.counted or (window and window.has_speech))
 
     def feed(self, block: Samples, t_end: float) -> list[Finding]:
@@ -136,7 +139,7 @@ class Ears:
         return findings
 
     def _is_unsettled(self) -> bool:
-        is_weighing = self._talk.began is not None or self._reaction or self._count.counted
+        is_weighing = self._talk.began is not None or self._state in (State.COUNTED, State.REACTION)
         return bool(self._endpointer.current or is_weighing or (self._window and self._window.has_speech))
 
     def _step(self, frame: Samples, t: float) -> list[Finding]:
@@ -144,21 +147,30 @@ class Ears:
         finished = self._endpointer.step(frame.mean(axis=1), t)
         current = self._endpointer.current
         self._talk.wake_word = self.settings.wake_word
-        self._spoke_until = stretch.ended if (stretch := current or finished) else self._spoke_until
-        if self._reaction:
-            return self._hear_reaction(self._reaction, current)
+        self.spoke_until = stretch.ended if (stretch := current or finished) else self.spoke_until
         if self._window and t >= self._window.opened:
+            self._note(Happening.WINDOW_OPENED)
+        if self._state is State.REACTION and self._reaction:
+            return self._hear_reaction(self._reaction, current)
+        if self._state is State.ANSWER and self._window:
             return self._hear_answer(self._window, current, finished)
+        return self._hear_talk(current, finished, t)
+
+    def _note(self, happening: Happening) -> None:
+        self._state = after(self._state, happening)
+
+    def _hear_talk(self, current: Stretch | None, finished: Stretch | None, t: float) -> list[Finding]:
         findings: list[Finding] = []
         words = list(dict.fromkeys([self.settings.wake_word, DEFAULT_WAKE_WORD]))
         if (call := self._watcher.step(self._tape, words, current, finished)) and self._talk.wake(call):
             findings.append(Interrupt())
         if self._count.counted and self._own_voice.overlaps(self._count.counted.began, self._count.counted.answer_due):
             self._count.pass_over(t)  # the host's own words
-        if self._count.counted and not findings:
+        self._note(Happening.COUNT_HEARD if self._count.counted and not findings else Happening.COUNT_DROPPED)
+        if self._state is State.COUNTED:
             return self._hear_counted_answer(current)
-        if current and self._watcher._scanned == t and (so_far := self._talk._command_so_far()):
-            self._spotter._hear_ahead(*so_far)
+        if current and self._watcher.scanned == t and (so_far := self._talk.command_so_far()):
+            self._spotter.hear_ahead(*so_far)
         if heard := self._talk.step(current, finished):
             if len(self._listen.seats) == 1 and heard.text and heard.sure:
                 self._seats.remember(self._listen.seats[0], self._tape, heard.began)
@@ -186,34 +198,35 @@ class Ears:
 
     def _hear_counted_answer(self, current: Stretch | None) -> list[Finding]:
         self._talk.forget()
-        if (words := self._count.answer(self._tape, current, self._spoke_until)) is None:
+        if (words := self._count.answer(self._tape, current, self.spoke_until)) is None:
             return []
         self._referee.caution = self.settings.caution
         window = AnswerWindow(self._listen, self.settings, words.began, count_ends=words.began + BEFORE_THREE)
-        ruling = window._judged(self._referee, self._tape, [words], self._seats)
+        ruling = window.judged(self._referee, self._tape, [words], self._seats)
         return [] if ruling.doubt == "silence" else self._settle(Answered(ruling, own_count=True))
 
     def _settle(self, answered: Answered) -> list[Finding]:
         self._window = None
         if Reaction.could_settle(answered.ruling):
             self._reaction = Reaction(answered, self._listen, answered.ruling.ended)
+            self._note(Happening.UNSURE)
             return []
         return self._pass_on(answered)
 
     def _hear_reaction(self, reaction: Reaction, current: Stretch | None) -> list[Finding]:
-        answered = reaction.step(self._interpreter, self._tape, current, self._spoke_until)
+        answered = reaction.step(self._interpreter, self._tape, current, self.spoke_until)
         return self._pass_on(answered) if answered else []
 
     def _pass_on(self, answered: Answered) -> list[Finding]:
-        self._reaction = None
+        self._note(Happening.RULED)
         self._endpointer.cut()
         self._watcher.pass_over(self._tape.now)
         self._count.pass_over(self._tape.now)
         return [answered]
 
 
-def _optional_recognisers(models_dir: Path, settings: Settings) -> list[Recogniser]:
-    folder = Path(settings.vosk_model) if settings.vosk_model else _proven_vosk_path(models_dir)
+def optional_recognisers(models_dir: Path, settings: Settings) -> list[Recogniser]:
+    folder = Path(settings.vosk_model) if settings.vosk_model else proven_vosk_path(models_dir)
     try:
         return [Vosk(folder)] if folder else []
     except ModelError as error:

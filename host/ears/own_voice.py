@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from rapidfuzz import fuzz
 
 from grammars.words import pronunciations
-from host.ears._timing import MARGIN
+from host.ears.timing import MARGIN
 
 MOST_LETTERS_A_SECOND = 24
 ALIKE = 74  # per cent of sounds

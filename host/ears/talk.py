@@ -5,13 +5,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from audio.files import Samples
-from audio.speech import Stretch
-from audio.tape import Tape
-from grammars.commands import phrases
-from grammars.data import load
-from host.ears._cards import could_be_a_card
-from host.ears._timing import (
+from audio.detection.speech import Stretch
+from audio.detection.tape import Tape
+from audio.samples import Samples
+from grammars.language import load
+from grammars.understand import phrases
+from host.ears.candidates import Interpretation, plain
+from host.ears.cards import could_be_a_card
+from host.ears.interpret import Interpreter
+from host.ears.own_voice import OwnVoice
+from host.ears.timing import (
     ATTENTION,
     LONGEST_COMMAND,
     LONGEST_REPLY,
@@ -21,9 +24,6 @@ from host.ears._timing import (
     SHORT_COMMAND,
     UNFINISHED,
 )
-from host.ears.meaning import Interpreter
-from host.ears.own_voice import OwnVoice
-from host.ears.sense import Interpretation, plain
 from host.ears.wake import WakeCall
 from host.messages import Heard, Listen
 
@@ -55,47 +55,47 @@ class Talk:
         self._tape, self._interpreter, self._own_voice = tape, interpreter, own_voice
         self._listen = Listen("command", "idle", wake_word_needed=True)
         self._replies = NEVER  # when a reply with no wake word may begin
-        self._attentive = NEVER
-        self._turn: _Turn | None = None
+        self.attentive = NEVER
+        self.turn: _Turn | None = None
         self.wake_word = ""
 
     @property
     def began(self) -> float | None:
         """When the words now being weighed began."""
-        return self._turn.began if self._turn else None
+        return self.turn.began if self.turn else None
 
     def expect(self, listen: Listen, t: float) -> None:
         if listen.moment != self._listen.moment or (self._listen.wake_word_needed and not listen.wake_word_needed):
             self._replies = Stretch(t - MARGIN, -math.inf if listen.wake_word_needed else math.inf)
-            if self._turn and not self._turn.woke:
-                self._turn = None
+            if self.turn and not self.turn.woke:
+                self.turn = None
         elif listen.wake_word_needed:
             self._replies = Stretch(self._replies.began, min(self._replies.ended, t))
         self._listen = listen
 
-    def _attend(self, t: float) -> None:
-        self._turn, self._attentive = None, Stretch(t - MARGIN, t + ATTENTION)
+    def attend(self, t: float) -> None:
+        self.turn, self.attentive = None, Stretch(t - MARGIN, t + ATTENTION)
 
     def forget(self) -> None:
-        self._turn, self._attentive = None, NEVER
+        self.turn, self.attentive = None, NEVER
 
     def wake(self, call: WakeCall) -> bool:
         """Begin a turn, and say whether the host should hold its voice for it."""
-        turn = self._turn
+        turn = self.turn
         if call.doubt and (not self._closed or (turn and turn.call and not turn.call.doubt)):
             return False
         if turn and turn.call and not turn.suspect and not self._closed and not _is_blank(turn.meaning):
             return False  # the word came up inside a command, as a card may
         suspect = self._own_voice.said(call.word, call.began, call.ended)
-        self._turn = _Turn(call.began, call, woke=True, suspect=suspect)
+        self.turn = _Turn(call.began, call, woke=True, suspect=suspect)
         return not suspect and not call.doubt and call.word == self.wake_word
 
     def step(self, current: Stretch | None, finished: Stretch | None) -> Heard | None:
         if finished:
             self._read(finished)
-        elif current is None and self._turn and self._turn.due == math.inf:
-            self._read(Stretch(self._turn.began, self._tape.now))  # it ended in a sound too short to be reported
-        turn, now = self._turn, self._tape.now
+        elif current is None and self.turn and self.turn.due == math.inf:
+            self._read(Stretch(self.turn.began, self._tape.now))  # it ended in a sound too short to be reported
+        turn, now = self.turn, self._tape.now
         if turn is None:
             return None
         if current and turn.meaning and turn.meaning.trails_off:
@@ -116,9 +116,9 @@ class Talk:
             turn.meaning, turn.ended = self._interpret(turn, now, runs_on=True), now
         return self._close()
 
-    def _command_so_far(self) -> tuple[Samples, str] | None:
+    def command_so_far(self) -> tuple[Samples, str] | None:
         """The start of the clip that will be read when the speaker pauses, and the wake word that opens it."""
-        turn = self._turn
+        turn = self.turn
         if turn is None or not turn.woke or self._closed or turn.thoughts:
             return None
         return self._tape.mono(turn.began - MARGIN, self._tape.now), turn.call.word if turn.call else ""
@@ -126,11 +126,11 @@ class Talk:
     def flush(self, finished: Stretch | None) -> Heard | None:
         if finished:
             self._read(finished)
-        return self._close() if self._turn else None
+        return self._close() if self.turn else None
 
     def peek(self, current: Stretch) -> Heard | None:
         """A sure reply in what has been said so far."""
-        meaning = None if self._turn else self._reply(current)
+        meaning = None if self.turn else self._reply(current)
         return meaning.as_heard(current.began, woke=False) if meaning and meaning.sure else None
 
     @property
@@ -143,8 +143,8 @@ class Talk:
         return LONGEST_COMMAND if turn.woke or self._listen.free_speech else LONGEST_REPLY
 
     def _read(self, stretch: Stretch) -> None:
-        turn = self._turn
-        if turn is None and self._attentive.began <= stretch.began < self._attentive.ended:
+        turn = self.turn
+        if turn is None and self.attentive.began <= stretch.began < self.attentive.ended:
             turn = _Turn(stretch.began, woke=True, suspect=self._own_voice.overlaps(stretch.began, stretch.ended))
         turn = turn or _Turn(stretch.began)
         if not turn.woke:
@@ -160,7 +160,7 @@ class Talk:
         elif meaning:
             turn.due = stretch.ended + self._patience(meaning, turn)
             turn.meaning, turn.ended = meaning, stretch.ended
-        self._turn = turn if turn.meaning else None
+        self.turn = turn if turn.meaning else None
 
     def _note_thought(self, turn: _Turn, going_on: Stretch) -> None:
         pause = Stretch(turn.ended + MARGIN, going_on.began - MARGIN)
@@ -221,11 +221,11 @@ class Talk:
         return any(self._listen.understand(run, woke=woke) == meaning.intents for run in runs)
 
     def _close(self) -> Heard | None:
-        turn, self._turn = self._turn, None
+        turn, self.turn = self.turn, None
         if turn is None or turn.meaning is None or not self._is_for_the_host(turn, turn.meaning):
             return None
         now, meaning = self._tape.now, turn.meaning
-        self._attentive = Stretch(now - MARGIN, -math.inf if meaning.text else now + ATTENTION)
+        self.attentive = Stretch(now - MARGIN, -math.inf if meaning.text else now + ATTENTION)
         return meaning.as_heard(turn.began, woke=turn.woke)
 
     def _is_for_the_host(self, turn: _Turn, meaning: Interpretation) -> bool:

@@ -9,11 +9,12 @@ from itertools import pairwise
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from audio.ctc import PHONE_IDS
-from grammars.data import load
-from grammars.grammar import COMMANDS, grammar
-from grammars.tokens import spell_number, tokenise
+from audio.recognition.ctc import PHONE_IDS
+from grammars.language import COMMANDS, ENGLISH, load
+from grammars.parsing.grammar import grammar
+from grammars.parsing.tokens import tokenise
 from grammars.words import pronunciations
+from grammars.words.numbers import spell_number
 from grammars.words.text import content_words
 
 LEAST_LIKENESS = 0.45
@@ -24,28 +25,24 @@ _JOINER: str = load("addressing")["joiner"]
 class Vocabulary:
     def __init__(self, cards: Sequence[str]) -> None:
         names = [name for card in cards for name in (card, " ".join(content_words(card.lower())))]  # "night" too
-        self._deck = tuple(cards)
-        self._cards = {_matched_as(name) for name in names}
+        self.deck = tuple(cards)
         examples = (example for command in COMMANDS.values() for example in command.say)
         sentences = [_words(one.replace("#", spell_number(number))) for one in examples for number in range(1, 13)]
         self._sounds: dict[str, str] = {}
-        self._familiar = grammar().vocabulary
+        self._familiar = grammar(ENGLISH).vocabulary
         # Pairs too, because recognisers run words together: "upstairs" for "up stairs".
-        self._add(piece for words in sentences for piece in (*words, *map(" ".join, pairwise(words))))
-        self._add(piece for name in names for piece in (name, f"{name} {_JOINER}", f"{_JOINER} {name}"))
+        self.add(piece for words in sentences for piece in (*words, *map(" ".join, pairwise(words))))
+        self.add(piece for name in names for piece in (name, f"{name} {_JOINER}", f"{_JOINER} {name}"))
 
     def including(self, words: Iterable[str]) -> "Vocabulary":
         wider = copy(self)
-        wider._add(words)
+        wider.add(words)
         return wider
 
-    def _add(self, pieces: Iterable[str]) -> None:
+    def add(self, pieces: Iterable[str]) -> None:
         new = dict.fromkeys(piece.lower() for piece in pieces)
         self._sounds = self._sounds | {piece: sound_of(piece) for piece in new}
         self._familiar = self._familiar | {word for piece in new for word in _matched_as(piece)}
-
-    def has_card(self, card: str) -> bool:
-        return _matched_as(card) in self._cards
 
     def strange(self, text: str) -> int:
         """How many of the words are in no phrase, card or name."""

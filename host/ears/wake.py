@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz, process
 
-from audio.files import Samples
-from audio.recognisers import Expected, Recogniser
-from audio.speech import Stretch
-from audio.tape import Tape
-from grammars.data import load
-from host.ears._fitted import Clues, fitted, score
-from host.ears._timing import GREETING, LONGEST_REPLY, MARGIN, ONSET, SCAN_EVERY, SCAN_RUNNING_TALK
+from audio.detection.speech import Stretch
+from audio.detection.tape import Tape
+from audio.recognition.recognisers import Expected, Recogniser
+from audio.samples import Samples
+from grammars.language import load
+from host.ears.fitted import Clues, fitted, score
+from host.ears.timing import GREETING, LONGEST_REPLY, MARGIN, ONSET, SCAN_EVERY, SCAN_RUNNING_TALK
 from host.ears.vocabulary import sound_of
 
 WINDOW = 2.0  # seconds: the longest wake word, the time between two scans, and a margin
@@ -36,10 +36,10 @@ class WakeWatcher:
 
     def __init__(self, scanner: Recogniser, others: Sequence[Recogniser], judge: Recogniser) -> None:
         self._scanner, self._others, self._judge = scanner, others, judge
-        self._scanned = -math.inf
+        self.scanned = -math.inf
         self._settled = -math.inf  # nothing before this is looked at again
         self._doubted: WakeCall | None = None
-        self._on_scan: Callable[[Tape, float, Samples], None] | None = None  # is shown each window in which no call is
+        self.on_scan: Callable[[Tape, float, Samples], None] | None = None  # is shown each window in which no call is
 
     def step(
         self, tape: Tape, words: Sequence[str], current: Stretch | None, finished: Stretch | None
@@ -48,16 +48,16 @@ class WakeWatcher:
         if stretch is None:
             return None
         # A call in running talk is not answered before the command after it has ended, so there is no hurry.
-        unhurried = tape.now - stretch.began > _LONG_WINDOW and not self._on_scan
+        unhurried = tape.now - stretch.began > _LONG_WINDOW and not self.on_scan
         every, window = (SCAN_RUNNING_TALK, _LONG_WINDOW) if unhurried else (SCAN_EVERY, WINDOW)
-        if not (finished or tape.now - max(self._scanned, stretch.began) >= every):
+        if not (finished or tape.now - max(self.scanned, stretch.began) >= every):
             return None
-        self._scanned = tape.now
+        self.scanned = tape.now
         began = max(tape.now - window, self._settled)
         if call := self._search(self._scanner, tape, began, words, stretch):
             return call
-        if self._on_scan:
-            self._on_scan(tape, began, tape.mono(began, tape.now))
+        if self.on_scan:
+            self.on_scan(tape, began, tape.mono(began, tape.now))
         if finished and self._settled < finished.began and finished.ended - finished.began < LONGEST_REPLY:
             calls = (self._search(other, tape, finished.began - MARGIN, words, stretch) for other in self._others)
             return next(filter(None, calls), None)
@@ -93,7 +93,7 @@ class WakeWatcher:
             return None  # the same place as before, and heard no better
         if in_talk.doubt > fitted().wake_certain:
             self._doubted = call
-            if score(self._clues(tape, weighed, near_start=near_start), fitted().wake) < 0:
+            if score(self.clues(tape, weighed, near_start=near_start), fitted().wake) < 0:
                 return None if near_start else in_talk  # only other talk excuses a word so unclear
         self._settled = call.ended
         before = self._word_before(tape, call, stretch)
@@ -102,7 +102,7 @@ class WakeWatcher:
         opens = near_start if before is None else before in ("", *load("addressing")["greetings"])
         return replace(call, opens=opens, doubt=0.0)
 
-    def _clues(self, tape: Tape, call: WakeCall, *, near_start: bool) -> Clues:
+    def clues(self, tape: Tape, call: WakeCall, *, near_start: bool) -> Clues:
         second = self._judge.spot(tape.mono(call.began - ONSET, call.ended + GREETING), call.word)
         return {"called": 1, "doubt": call.doubt, "judge": second.fit if second else -99, "near_start": near_start}
 

@@ -19,12 +19,12 @@ class Calibration:
     too_few_voices: float  # the probability above which it does not believe that everybody spoke
 
     def chance_of_match(self, clues: Sequence[float]) -> float:
-        return float(1 / (1 + np.exp(-self._odds(clues))))
+        return float(1 / (1 + np.exp(-self.odds(clues))))
 
-    def _odds(self, clues: Sequence[float]) -> float:
+    def odds(self, clues: Sequence[float]) -> float:
         return float(terms(clues) @ self.weights)
 
-    def _leaning(self, lean: float) -> "Calibration":
+    def leaning(self, lean: float) -> "Calibration":
         return replace(self, weights=[self.weights[0] + lean, *self.weights[1:]])
 
 

@@ -7,9 +7,9 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from audio.ctc import PhraseSet, Scores, best_path
+from audio.recognition.ctc import PhraseSet, Scores, best_path
 from grammars import words as lexicon
-from grammars.data import load
+from grammars.language import load
 
 Numbers = NDArray[np.float64]
 Phones = tuple[str, ...]

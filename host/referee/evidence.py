@@ -8,8 +8,8 @@ from itertools import combinations
 
 import numpy as np
 
-from audio.ctc import Scores
-from audio.phones import SCENES, Hearing
+from audio.recognition.ctc import Scores
+from audio.recognition.phones import SCENES, Hearing
 from grammars.words import answer_vocabulary, zipf
 from host.referee.candidates import Numbers, PilePrior, Shortlist, vocabulary
 from host.referee.pairs import Named, Pairs, either_way, ranked, total

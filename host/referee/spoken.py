@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from audio.files import Samples
-from audio.phones import PhoneRecogniser
-from audio.whisper import Whisper
+from audio.recognition.phones import PhoneRecogniser
+from audio.recognition.whisper import Whisper
+from audio.samples import Samples
 from grammars.words import fault
 from host.messages import Foul, RefereeQuestion, Ruling
 from host.referee.calibration import Calibration, calibrations, case_of
@@ -48,8 +48,8 @@ class Referee:
         case = case_of(takes.route, players, written=bool(takes.written))
         calibration, odds = calibrations()[case], None
         if case == "mixed":  # a lean has been shown to help only two voices on one microphone
-            calibration, odds = calibration._leaning(question._lean), calibration._odds(evidence.clues)
-        return replace(decide(evidence, calibration, self.caution, question, players), ended=takes.ended, _odds=odds)
+            calibration, odds = calibration.leaning(question.lean), calibration.odds(evidence.clues)
+        return replace(decide(evidence, calibration, self.caution, question, players), ended=takes.ended, odds=odds)
 
 
 def decide(

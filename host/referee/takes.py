@@ -7,15 +7,15 @@ from typing import Literal
 
 import numpy as np
 
-from audio import separation
-from audio._channels import wiring_of
-from audio._colour import evened
-from audio.bursts import find_bursts
-from audio.ctc import Scores, spot
-from audio.files import RATE, Samples, resample
-from audio.phones import FRAME, SCENES, Hearing, PhoneRecogniser
-from audio.whisper import Whisper
-from grammars.data import load
+from audio.cleaning import separation
+from audio.cleaning.colour import evened
+from audio.cleaning.wiring import wiring_of
+from audio.detection.bursts import find_bursts
+from audio.recognition.ctc import Scores, spot
+from audio.recognition.phones import FRAME, SCENES, Hearing, PhoneRecogniser
+from audio.recognition.whisper import Whisper
+from audio.samples import RATE, Samples, resample
+from grammars.language import load
 from grammars.words import answer_vocabulary
 
 Route = Literal["mixed", "steered", "apart"]
@@ -91,7 +91,7 @@ class TakeMaker:
     def _apart(self, voices: Sequence[Samples]) -> Takes:
         """Whisper adds nothing on voices at once, but on one voice it errs in other ways than the recogniser."""
         whisper = self._whisper
-        written = [whisper._word_fits(voice, answer_vocabulary()) for voice in voices] if whisper else []
+        written = [whisper.word_fits(voice, answer_vocabulary()) for voice in voices] if whisper else []
         return Takes([], [self._hear(voice, speeds=1 if whisper else 3) for voice in voices], "apart", written)
 
     def _hear(self, *sounds: Samples, speeds: int = 3) -> list[Hearing]:

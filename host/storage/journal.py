@@ -105,8 +105,10 @@ class Journal:
 
     def erase(self) -> None:
         """Every copy of the records, and of every game but an unfinished one in hand."""
-        aside = [self._read(Sitting if "game" in path.name else Memory, path) for path in self._set_aside()]
-        for one in (self._game, self._records, *aside):
+        aside: list[Reading[Any]] = [self._read(Sitting, path) for path in set_aside_from(self._game.path)]
+        aside += [self._read(Memory, path) for path in set_aside_from(self._records.path)]
+        in_use: list[Reading[Any]] = [self._game, self._records]
+        for one in in_use + aside:
             if one.condition == "newer" or (one is self._game and one.is_held):
                 raise HeldError(one)
         unfinished = self.sitting if self.sitting and not self.sitting.game.over else None

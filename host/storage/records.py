@@ -26,7 +26,7 @@ def joined(older: Memory, newer: Memory) -> Memory:
     records = (*(plain for record, plain in renumbered if not known & {record, plain}), *newer.records)
     lists = [field.name for field in fields(Memory) if isinstance(field.default, tuple)]
     both: dict[str, Any] = {name: tuple(dict.fromkeys(getattr(older, name) + getattr(newer, name))) for name in lists}
-    return replace(newer if newer.table != Table() else older, **both | {"records": records})
+    return replace(replace(newer if newer.table != Table() else older, **both), records=records)
 
 
 def comparable(records: Iterable[Record], table: Table) -> list[Record]:

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
-from grammars._decoding import decoded
-from grammars.data import load
+from grammars.decoding import decoded
+from grammars.language import load
 from host.storage.files import replace_file
 
 DEFAULT_WAKE_WORD: str = load("addressing")["wake_word"]

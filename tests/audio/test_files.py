@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from audio.files import RATE, SoundFileError, SoundWriter, check_sound, read_sound, stream_sound
+from audio.files import SoundFileError, SoundWriter, check_sound, read_sound, stream_sound
+from audio.samples import RATE
 
 
 def tone(rate, seconds=1.0, channels=1):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.team3._blueprints import LEVELS, Brick, blueprints, can_be_built, card_numbers, shape, shuffled_cards
+from engine.team3.blueprints import LEVELS, Brick, blueprints, can_be_built, card_numbers, shape, shuffled_cards
 
 KIT = {2: 3, 4: 3}
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from host.cli import explain
-from tests.command import COMMAND, events_of, tablehost
+from tests.support.command import COMMAND, events_of, tablehost
 
 SOUND_LIBRARIES = {
     "sounddevice",

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from host.commands.judge import judge_batch
 from host.storage.settings import Settings, SettingsError, load_settings, save_changes
-from tests.host.typed_table import CONNECTEAM, TEAM3, Table
+from tests.support.typed_table import CONNECTEAM, TEAM3, Table
 
 seeded = settings(derandomize=True, max_examples=80, deadline=None, suppress_health_check=list(HealthCheck))
 scalars = st.none() | st.booleans() | st.integers(-2, 12) | st.integers() | st.floats() | st.text(max_size=8)

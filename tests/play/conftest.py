@@ -3,14 +3,14 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from audio.voices import Voice, choose_engines
+from audio.speaking.voices import Voice, choose_engines
 from host.commands.demo.table import SimulatedTable
 from host.ears import Ears
 from host.session import Session
 from host.storage.settings import Settings
-from tests.audio.speakers import installed_models
-from tests.play.family import Family
-from tests.play.tables import LiveTable, Tapes
+from tests.support.family import Family
+from tests.support.speakers import installed_models
+from tests.support.tables import LiveTable, Tapes
 
 
 def write_settings(state, **settings):

@@ -5,14 +5,14 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from audio.card import Card, Opened, Request
-from audio.files import RATE
-from audio.sounds import sound
-from tests.audio.boards import through
-from tests.audio.speakers import installed_models, say
-from tests.audio.test_card import TONE, next_report
-from tests.command import tablehost
-from tests.virtual_card import wait_until
+from audio.devices.card import Card, Opened, Request
+from audio.samples import RATE
+from audio.speaking.sounds import sound
+from tests.audio.devices.test_card import TONE, next_report
+from tests.support.boards import through
+from tests.support.command import tablehost
+from tests.support.speakers import installed_models, say
+from tests.support.virtual_card import wait_until
 
 pytestmark = pytest.mark.xdist_group("real_time")
 
@@ -40,7 +40,7 @@ sounddevice.OutputStream = lambda **options: output(**options | {"samplerate": 4
 """
 SLOW_RECOGNISER = """
 import time
-from host.ears.meaning import Interpreter
+from host.ears.interpret import Interpreter
 read = Interpreter.read
 Interpreter.read = lambda *given, **options: time.sleep(3) or read(*given, **options)
 """
@@ -96,7 +96,7 @@ def test_a_muted_microphone_is_mentioned(new_card, live, in_children, tmp_path):
     card = new_card()
     card.plug_in()
     tablehost("play", "--text", "--state", tmp_path / "state", typed="play mind merge\n")
-    in_children("import host.drivers._mute as mute; mute.SILENCE = 2")
+    in_children("import host.drivers.mute as mute; mute.SILENCE = 2")
     family = live(card, voice="pyttsx3")
     family.table.wait_for_log("Listening on")
     family.hear_out(0, 60)

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.audio.speakers import WOMAN, say
-from tests.command import events_of, tablehost
-from tests.processes import network_sockets
-from tests.virtual_card import wait_until
+from tests.support.command import events_of, tablehost
+from tests.support.processes import network_sockets
+from tests.support.speakers import WOMAN, say
+from tests.support.virtual_card import wait_until
 
 pytestmark = pytest.mark.xdist_group("real_time")
 

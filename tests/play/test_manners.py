@@ -7,11 +7,11 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from audio.files import RATE
-from audio.sounds import BEAT
-from audio.voices import Voice, choose_engines
-from tests.audio.speakers import installed_models, say
-from tests.benchmarks import pace
+from audio.samples import RATE
+from audio.speaking.sounds import BEAT
+from audio.speaking.voices import Voice, choose_engines
+from tests.support.speakers import installed_models, say
+from tools.benchmarks import pace
 
 LONG_REQUEST = "Computer, play mission six with three players."
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 import soundfile
 
-from audio.files import RATE, read_sound
-from audio.sounds import levelled, trimmed
-from tests.audio.speakers import MAN, WOMAN, say
-from tests.command import events_of, tablehost
+from audio.files import read_sound
+from audio.samples import RATE, levelled, trimmed
 from tests.play.conftest import write_settings
+from tests.support.command import events_of, tablehost
+from tests.support.speakers import MAN, WOMAN, say
 
 VOICES = Path(__file__).parents[3] / "shared" / "voices"
 needs_voices = pytest.mark.skipif(not VOICES.is_dir(), reason="the recordings in ../shared/voices are absent")

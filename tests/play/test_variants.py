@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.audio.speakers import WOMAN, say, silence
+from tests.support.speakers import WOMAN, say, silence
 
 PILES = [("kitchen and job", ("chef", "chef")), ("animal and night", ("owl", "badger"))]
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 import soundfile
 
-from audio.files import RATE
-from audio.phones import WEIGHTS, PhoneRecogniser
-from host.ears._fitted import Fitted
+from audio.recognition.phones import WEIGHTS, PhoneRecogniser
+from audio.samples import RATE
+from host.ears.fitted import Fitted
 from host.referee.calibration import Calibration, calibrations
-from tests.audio.speakers import hiss, installed_models, say
+from tests.support.speakers import hiss, installed_models, say
 from tools.scenes.clips import is_held_out
 
 command = pytest.importorskip("tools.training.__main__", reason='training needs: pip install -e ".[train]"')

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from audio.models import ModelError, whisper_path
-from audio.phones import PhoneRecogniser
-from audio.spotting import Spotter
-from audio.whisper import Whisper
+from audio.recognition.models import ModelError, whisper_path
+from audio.recognition.phones import PhoneRecogniser
+from audio.recognition.spotting import Spotter
+from audio.recognition.whisper import Whisper
 from grammars.words import pronunciations
 from host.referee.calibration import FITTED
 from host.referee.takes import TakeMaker

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import optimize, special
 
-from audio.files import RATE
-from audio.speech import FRAME, Endpointer, Stretch
-from audio.spotting import Spotter
-from audio.tape import Tape
-from audio.whisper import Whisper
-from grammars.commands import Intent
+from audio.detection.speech import FRAME, Endpointer, Stretch
+from audio.detection.tape import Tape
+from audio.recognition.spotting import Spotter
+from audio.recognition.whisper import Whisper
+from audio.samples import RATE
 from grammars.deck import builtin_deck
-from host.ears._choice import Choice
-from host.ears._fitted import Clues, Fitted, score
-from host.ears._timing import GREETING, LONGEST_REPLY, MARGIN, ONE_WORD, ONSET, TAPE
-from host.ears.meaning import Interpreter, _Clip
+from grammars.intents import Intent
+from host.ears.choice import Choice
+from host.ears.fitted import Clues, Fitted, score
+from host.ears.interpret import Clip, Interpreter
+from host.ears.timing import GREETING, LONGEST_REPLY, MARGIN, ONE_WORD, ONSET, TAPE
 from host.ears.vocabulary import Vocabulary, sound_of
 from host.ears.wake import WakeCall, WakeWatcher
 from tools.calibration.utterances import LEAD, WAKE_WORD, Scriptwriter, Utterance
@@ -83,7 +83,7 @@ class Trier:
                 loudest = max(said, key=lambda stretch: stretch.rise)
                 began, ended = (LEAD, said[-1].ended) if woke else (loudest.began, loudest.ended)
                 samples = tape.mono(began - MARGIN, ended + MARGIN)
-                clip = _Clip(self._interpreter, samples, utterance.listen, woke, WAKE_WORD * woke, loudest.rise)
+                clip = Clip(self._interpreter, samples, utterance.listen, woke, WAKE_WORD * woke, loudest.rise)
                 meant = utterance.listen.understand(utterance.meant, woke=woke) if utterance.meant else ()
                 if utterance.kind == "pile" and [intent.name for intent in meant] != ["cards"]:
                     continue  # these words are no pile, however well they are heard
@@ -98,9 +98,9 @@ class Trier:
             near_start = any(abs(call.began - stretch.began) < GREETING for stretch in stretches)
             samples = tape.mono(call.began - MARGIN, call.ended + ONE_WORD)
             command_from = call.ended - call.began + MARGIN
-            after = self._interpreter._choice_in_talk(samples, utterance.listen, call, command_from, thrifty=False)
+            after = self._interpreter.choice_in_talk(samples, utterance.listen, call, command_from, thrifty=False)
             meant = utterance.listen.understand(utterance.meant, woke=True) if utterance.meant else ()
-            yield Place(call, self._watcher._clues(tape, call, near_start=near_start), after, meant, is_real)
+            yield Place(call, self._watcher.clues(tape, call, near_start=near_start), after, meant, is_real)
 
     def _spotted(self, utterance: Utterance) -> tuple[Utterance, WakeCall]:
         skipped = LEAD - 2 * MARGIN

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from audio.files import RATE, Samples, read_sound
+from audio.files import read_sound
+from audio.samples import RATE, Samples
 from grammars import words
-from grammars.commands import phrases
-from grammars.data import load
 from grammars.deck import builtin_deck
-from grammars.grammar import COMMANDS, MOMENTS
-from host.ears._cards import JOINER, Cards
+from grammars.language import COMMANDS, MOMENTS, load
+from grammars.understand import phrases
+from host.ears.cards import JOINER, Cards
 from host.messages import Listen
 from tools.scenes import sentences, synthesis
 from tools.scenes.casting import Part, Pool

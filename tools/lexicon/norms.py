@@ -76,9 +76,11 @@ def score(corpora: Path, share: float) -> tuple[int, float]:
     """The cards that both sets of norms have, and the mean log-probability of an answer to them."""
     known, cards, logs, counts = prior.meanings(), set(), [], []
     for card, answer, people in associations(corpora):
-        if card in prior._norms() and len(places := known.places_of(answer)) == 1:
+        if card in prior.shipped_norms() and len(places := known.places_of(answer)) == 1:
             cards.add(card)
-            logs.append(np.log(0.95 * prior._called_to_mind(card, share)[places[0]] + 0.05 * known.plain[places[0]]))
+            logs.append(
+                np.log(0.95 * prior.called_to_mind_with(card, share)[places[0]] + 0.05 * known.plain[places[0]])
+            )
             counts.append(people)
     return len(cards), float(np.average(logs, weights=counts))
 

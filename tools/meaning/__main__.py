@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from grammars._meaning.encoder import DATA, encoder
-from grammars.grammar import COMMANDS
+from grammars.language import COMMANDS
+from grammars.meaning.encoder import DATA, encoder
 from tools.meaning.corpus import SENTENCES, read_meanings, versions
 from tools.meaning.head import Example, fit
 

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from grammars._meaning.model import NOT_FOR_ME, RULE, UNKNOWN_RULE
-from grammars.data import load
 from grammars.deck.cards import builtin_answers, builtin_deck
+from grammars.language import load
+from grammars.meaning.model import NOT_FOR_ME, RULE, UNKNOWN_RULE
 
 SENTENCES = Path(__file__).with_name("sentences")
 FILLINGS = Path(__file__).with_name("fillings.toml")

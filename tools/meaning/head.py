@@ -1,4 +1,4 @@
-"""Fits the small network that turns the encoder's states into meanings. grammars/_meaning/model.py runs it."""
+"""Fits the small network that turns the encoder's states into meanings. grammars/meaning/model.py runs it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from grammars._meaning.model import handicaps, suits
-from grammars.data import load
+from grammars.language import load, suits
+from grammars.meaning.model import handicaps
 
 SIGNS = 384  # things to look for in a sentence, wherever they stand
 EPOCHS, BATCH, LEARNING_RATE, DECAY, SMOOTHING = 10, 64, 3e-3, 0.05, 0.03

@@ -7,7 +7,7 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file, save_file
 
-from grammars._meaning.encoder import DATA, LAYERS, LONGEST, Floats
+from grammars.meaning.encoder import DATA, LAYERS, LONGEST, Floats
 from grammars.words import zipf
 
 SOURCE = "sentence-transformers/all-MiniLM-L6-v2"

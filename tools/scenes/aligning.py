@@ -6,7 +6,7 @@ import numpy as np
 import pocketsphinx
 import soxr
 
-from audio.files import RATE, Samples
+from audio.samples import RATE, Samples
 from grammars.words import pronunciations
 from tools.scenes.sentences import Span, words_of
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from audio.files import RATE, Samples
+from audio.samples import RATE, Samples
 
 Item = TypeVar("Item")
 

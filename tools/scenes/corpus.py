@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from audio.files import Samples, read_sound
+from audio.files import read_sound
+from audio.samples import Samples
 from grammars import words
 from tools.scenes import microphones, nonwords, rooms, sentences, synthesis
 from tools.scenes.casting import Cast, Phones

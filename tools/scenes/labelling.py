@@ -12,7 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from audio.files import RATE, Samples, SoundFileError, read_sound
+from audio.files import SoundFileError, read_sound
+from audio.samples import RATE, Samples
 from tools.scenes.aligning import align
 from tools.scenes.sentences import READERS, WORD_TIMES, Sentence, Span, read_word_times, write_word_times
 
@@ -28,11 +29,12 @@ def transcribed(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
 
     from tools.training.network import QUICK_TYPE
 
-    processor = AutoProcessor.from_pretrained(TEACHER)
+    processor = AutoProcessor.from_pretrained(TEACHER)  # type: ignore[no-untyped-call,unused-ignore]
     model = AutoModelForCTC.from_pretrained(TEACHER, dtype=QUICK_TYPE).eval()
-    by_length = defaultdict(list)
+    by_length: dict[int, list[tuple[Sentence, Samples]]] = defaultdict(list)
     for sentence, samples in _with_sound(sentences):
-        by_length[len(part := _spoken_part(samples))].append((sentence, part))
+        part = _spoken_part(samples)
+        by_length[len(part)].append((sentence, part))
     for length, alike in by_length.items():
         for first in range(0, len(alike), size := BATCH_SECONDS * RATE // length):
             batch, parts = zip(*alike[first : first + size], strict=True)

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 from scipy import fft, ndimage, signal
 
-from audio.files import RATE, Samples, read_sound
+from audio.files import read_sound
+from audio.samples import RATE, Samples
 
 CAPSULE_RING = 512
 

@@ -7,7 +7,8 @@ import numpy as np
 import soxr
 from scipy import fft, signal
 
-from audio.files import RATE, Samples, read_sound
+from audio.files import read_sound
+from audio.samples import RATE, Samples
 from tools.scenes.clips import Clip, is_held_out, levelled
 
 BED_SECONDS = 40

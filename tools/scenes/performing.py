@@ -7,7 +7,7 @@ import numpy as np
 import parselmouth
 import soxr
 
-from audio.files import RATE, Samples
+from audio.samples import RATE, Samples
 from tools.scenes.casting import Part
 from tools.scenes.clips import READ_ALOUD, Clip, levelled, make_clip
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from audio.files import RATE, Samples, read_sound
+from audio.files import read_sound
+from audio.samples import RATE, Samples
 from tools.scenes.clips import Clip, is_held_out, levelled, make_clip
 from tools.scenes.sentences import Sentence, Span
 

@@ -9,7 +9,8 @@ import pyroomacoustics
 from numpy.typing import NDArray
 from scipy import fft
 
-from audio.files import RATE, Samples, read_sound
+from audio.files import read_sound
+from audio.samples import RATE, Samples
 from tools.scenes.gather import SCORED_HOUSES
 
 Room = NDArray[np.float32]  # [seat, microphone, sample]

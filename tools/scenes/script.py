@@ -6,10 +6,9 @@ from functools import cache
 from random import Random
 
 from grammars import words
-from grammars.data import load
 from grammars.deck import builtin_deck
-from grammars.grammar import COMMANDS
-from grammars.tokens import spell_number
+from grammars.language import COMMANDS, load
+from grammars.words.numbers import spell_number
 from tools.meaning.corpus import read_meanings, versions
 from tools.scenes.clips import is_held_out
 

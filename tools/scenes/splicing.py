@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from audio.files import RATE, Samples
+from audio.samples import RATE, Samples
 from tools.scenes.recordings import Recording
 
 Place = tuple[Recording, int]

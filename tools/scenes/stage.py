@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import fft
 
-from audio.files import RATE, Samples
+from audio.samples import RATE, Samples
 from tools.scenes.casting import Part
 from tools.scenes.clips import peak_level
 from tools.scenes.director import Scene

@@ -17,7 +17,7 @@ import soundfile
 import soxr
 from huggingface_hub import hf_hub_download
 
-from audio.files import RATE, Samples
+from audio.samples import RATE, Samples
 from tools.scenes.aligning import align
 from tools.scenes.recordings import Recording, make_recording
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from audio.files import RATE, Samples
+from audio.samples import RATE, Samples
 from tools.scenes.casting import Part, Phones, Pool
 from tools.scenes.clips import levelled
 from tools.scenes.corpus import Corpus, pronounce

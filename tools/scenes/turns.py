@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from audio.files import RATE, Samples
+from audio.samples import RATE, Samples
 from grammars import words
 from grammars.deck import builtin_deck, deal
 from grammars.words.text import FUNCTION_WORDS
@@ -31,7 +31,7 @@ SILENCE = 0.5
 class Turn:
     table: str
     microphones: str
-    kind: str  # one of audio.phones.SCENES
+    kind: str  # one of audio.recognition.phones.SCENES
     said: tuple[str, ...]
     clips: list[Samples]
     seats: list[Samples]

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from audio.files import RATE
-from audio.phones import FRAME, SCENES, features
+from audio.recognition.phones import FRAME, SCENES, features
+from audio.samples import RATE
 from tools.scenes.casting import Phones
 from tools.scenes.director import Scene
 from tools.scenes.script import FIRST_NAMES

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
-from audio.spelling import tokens_of
+from audio.recognition.spelling import tokens_of
 from tools.training import network
 from tools.training.network import LAYERS, QUICK_TYPE, WIDTH, attend
 
@@ -66,7 +66,7 @@ class Decoder(nn.Module):
         logits = functional.linear(padded, self._embedding)[: len(states)].float()
         wanted = torch.tensor([token for target in targets for token in target])
         chances = -functional.cross_entropy(logits, wanted, reduction="none")
-        return list(torch.stack([chances, logits.argmax(1) == wanted], dim=1).split([*map(len, targets)]))
+        return list(torch.split(torch.stack([chances, logits.argmax(1) == wanted], dim=1), [*map(len, targets)]))
 
     def forward(self, encoding: Tensor, tokens: Tensor) -> Tensor:
         length = tokens.shape[1]
@@ -85,7 +85,7 @@ class Decoder(nn.Module):
 
     def _attention(self, x: Tensor, source: Tensor, name: str, bias: Tensor | None = None) -> Tensor:
         query, key, value = (
-            self._linear(given, f"{name}.{part}_proj").unflatten(2, (-1, 64)).transpose(1, 2)
+            self._linear(given, f"{name}.{part}_proj").reshape(*given.shape[:2], -1, 64).transpose(1, 2)
             for part, given in zip("qkv", (x, source, source), strict=True)
         )
         return self._linear(attend(query, key, value, bias), f"{name}.out_proj")
@@ -101,4 +101,4 @@ class Decoder(nn.Module):
         )
 
     def _special(self, *names: str) -> list[int]:
-        return [self._tokenizer.token_to_id(f"<|{name}|>") for name in names]
+        return [self._tokenizer.token_to_id(f"<|{name}|>") or 0 for name in names]

@@ -9,8 +9,8 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from safetensors.torch import load_file, save_file
 
-from audio.files import RATE
-from audio.phones import WEIGHTS, features
+from audio.recognition.phones import WEIGHTS, features
+from audio.samples import RATE
 from tools.training.losses import Listener
 from tools.training.network import Network
 

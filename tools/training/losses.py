@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from audio.ctc import PHONE_IDS
-from audio.phones import VOICES
+from audio.recognition.ctc import PHONE_IDS
+from audio.recognition.phones import VOICES
 from tools.scenes.casting import Phones
 from tools.training.batches import Batch
 from tools.training.decoder import Decoder

@@ -1,21 +1,23 @@
 """Whisper's encoder, with a phoneme output for each of three voices and one for how the voices relate."""
 
+from pathlib import Path
+
 import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from audio.ctc import PHONES
-from audio.harmonics import LAYERS as HARMONICS
-from audio.phones import SCENES, VOICES
+from audio.recognition.ctc import PHONES
+from audio.recognition.harmonics import LAYERS as HARMONICS
+from audio.recognition.phones import SCENES, VOICES
 
 BASE = "openai/whisper-base.en"
 WIDTH, LAYERS, MELS = 512, 6, 80
 FINE_LAYERS = 2  # the others run at half the frame rate, which trains a third faster
 VOICE_WIDTH, PITCH_WIDTH, PITCH_BANDS = 192, 32, 9
 # bfloat16 where the processor has it. Elsewhere it is emulated, and slower than float32.
-QUICK_TYPE = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+QUICK_TYPE = torch.bfloat16 if "avx512_bf16" in Path("/proc/cpuinfo").read_text() else torch.float32
 
 
 def quick_arithmetic() -> torch.autocast:

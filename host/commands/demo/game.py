@@ -11,15 +11,15 @@ from pathlib import Path
 
 import numpy as np
 
-from audio.card import Request, survey
-from audio.devices import DeviceError
-from audio.echo import BLOCK
-from audio.files import RATE, Samples, SoundWriter, resample
-from audio.sounds import in_rhythm
-from audio.streams import Output, list_devices
-from audio.voices import Voice, choose_engines
+from audio.devices.card import Request, survey
+from audio.devices.choice import DeviceError
+from audio.devices.streams import Output, list_devices
+from audio.files import SoundWriter
+from audio.samples import BLOCK, RATE, Samples, resample
+from audio.speaking.sounds import in_rhythm
+from audio.speaking.voices import Voice, choose_engines
 from grammars.deck import suggest
-from grammars.lines import entry, line
+from grammars.speaking.lines import entry, line
 from host.commands.demo.table import EventLine, Players, SimulatedTable
 from host.ears import Ears
 from host.session import Session

@@ -7,11 +7,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from audio.echo import BLOCK
-from audio.files import RATE, Samples
-from audio.mixer import Mixer
-from audio.sounds import in_rhythm
-from audio.voices import Voice
+from audio.devices.mixer import Mixer
+from audio.samples import BLOCK, RATE, Samples
+from audio.speaking.sounds import in_rhythm
+from audio.speaking.voices import Voice
 from host.drivers.recorded import RecordedHost
 from host.drivers.transcript import Transcript
 from host.ears import Ears

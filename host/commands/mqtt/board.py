@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from grammars.lines import line, title
+from grammars.speaking.lines import line, title
 
 
 class Board:

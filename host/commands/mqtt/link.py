@@ -15,7 +15,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 
 from host.commands.mqtt.board import Board
 from host.commands.mqtt.discovery import BUTTONS, PREFIX, announcements
-from host.drivers._socket import SocketError, ask, following
+from host.drivers.control import SocketError, ask, following
 from host.storage.settings import Settings, broker_address
 
 # What the host says can repeat what it overheard, and the rest is of no use away from the table.

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grammars.data import load
-from grammars.guide import things_to_say
+from grammars.language import load
+from grammars.speaking.guide import things_to_say
 from host.commands.printing.sheet import GREY, Colour, Sheet
 
 MARGIN, GUTTER = 16.0, 5.0

@@ -6,14 +6,15 @@ from engine.connecteam import moves
 from engine.connecteam.game import Pile, Verdict
 from engine.connecteam.tally import helpers, tally
 from engine.table import require
+from grammars import slots
 from grammars.intents import Intent
-from grammars.lines import entry
+from grammars.speaking.lines import entry
 from grammars.words import fault, normalise, same_word
 from host.dialogue import manners, teaching
 from host.dialogue.hosting import LastingQuestions, Scene
 from host.dialogue.naming import player
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import _dealt, _learning, no_box, piles, standing, verdicts
+from host.games.connecteam import dealt, learning, no_box, piles, standing, verdicts
 from host.games.connecteam.flow import flow_of, game_of, set_flow
 from host.games.connecteam.verdicts import PendingVerdict
 from host.messages import Count, Foul, RefereeQuestion, Ruling
@@ -26,14 +27,14 @@ def speakers(scene: Scene) -> tuple[int, ...]:
 
 
 def question(scene: Scene) -> RefereeQuestion:
-    game, pile = game_of(scene), _dealt.in_view(scene)
+    game, pile = game_of(scene), dealt.in_view(scene)
     cards, names_allowed = pile.cards if pile else (), game.rules.theme_bands is not None
-    return RefereeQuestion(cards, len(speakers(scene)), names_allowed, _learning.table_lean(scene))
+    return RefereeQuestion(cards, len(speakers(scene)), names_allowed, learning.table_lean(scene))
 
 
 def count(scene: Scene) -> None:
     if not teaching.practising(scene):
-        _dealt.take(scene)
+        dealt.take(scene)
     if scene.state.settings.one_at_a_time and len(seats := speakers(scene)) > 1 and not teaching.practising(scene):
         scene.say("connecteam.in_turn", players=[player(scene, seat) for seat in seats])
     scene.outputs.append(Count(tuple(entry("count.up"))))
@@ -46,7 +47,7 @@ def ready(scene: Scene, intent: Intent, _: None = None) -> None:
     require(not game.over, "game_over")
     if game.piles is None:
         piles.ask_pile_count(scene)
-    elif _dealt.on_show(scene):
+    elif dealt.on_show(scene):
         count(scene)
     elif game.dealt and not game.pile:
         no_box.deal_next(scene)
@@ -71,7 +72,7 @@ def no(scene: Scene, intent: Intent) -> None:
 
 
 def answered(scene: Scene, ruling: Ruling) -> None:
-    _dealt.take(scene)
+    dealt.take(scene)
     game = game_of(scene)
     require(not game.over, "game_over")
     if game.piles is None:
@@ -81,7 +82,7 @@ def answered(scene: Scene, ruling: Ruling) -> None:
     require(len(ruling.words) <= 3, "too_many_words")
     scene.update(moves.choose_pile(game, game.pile or Pile()))
     set_flow(scene, counting=False, counted=True, held=True)
-    _learning.note(scene, ruling)
+    learning.note(scene, ruling)
     if ruling.doubt == "silence":
         scene.ask(_COUNT_AGAIN, "verdict.count_again")
     elif game.dealing == "partner":
@@ -130,7 +131,7 @@ def _table_says(scene: Scene, intent: Intent, ruling: Ruling) -> None:
     agreed = intent.number if "value" in intent.slots else None
     require(agreed is None or agreed <= 3, "too_many_words")
     if intent.name == "pass" or "close" in intent.slots:
-        _learning.forget(scene, in_hand=True)
+        learning.forget(scene, in_hand=True)
     if (verdicts.verdict_in(intent) == "miss") if agreed is None else agreed < 2:
         verdicts.give(scene, PendingVerdict("miss"))
         return
@@ -141,7 +142,7 @@ def _table_says(scene: Scene, intent: Intent, ruling: Ruling) -> None:
         verdicts.give(scene, pending)
 
 
-def _word_given(scene: Scene, intent: Intent, pending: PendingVerdict) -> None:
+def _word_given(scene: Scene, intent: Intent[slots.Word], pending: PendingVerdict) -> None:
     word, asked = normalise(intent.slots["word"]), question(scene)
     if not 1 <= len(word.split()) <= 2:  # table talk, not the word
         verdicts.give(scene, pending)
@@ -157,14 +158,14 @@ def _no_recount(scene: Scene, _: Intent, __: None) -> None:
 
 
 def pass_turn(scene: Scene, intent: Intent) -> None:
-    _dealt.take(scene)
+    dealt.take(scene)
     require(game_of(scene).pile or not game_of(scene).dealt, "no_dealt_pile")
     _score(scene, intent, PendingVerdict("miss", line="passed"))
 
 
 def scored(scene: Scene, intent: Intent) -> None:
     """The table counted by itself. A size or a helper given in the same breath belongs to this turn."""
-    _dealt.take(scene)
+    dealt.take(scene)
     game = game_of(scene)
     if game.dealt and not game.pile and not game.over:
         no_box.deal_next(scene)
@@ -179,7 +180,7 @@ def scored(scene: Scene, intent: Intent) -> None:
     _score(scene, intent, PendingVerdict(verdicts.verdict_in(intent), unanimous=unanimous))
 
 
-def offer_help(scene: Scene, intent: Intent) -> None:
+def offer_help(scene: Scene, intent: Intent[slots.Help]) -> None:
     """ "Ann helped" is about the last turn, unless a pile is in hand or its result follows in the same breath."""
     game, result_follows = game_of(scene), any(one.name in ("scored", "outcome") for one in scene.queue)
     mends = intent.slots.get("past") and game.turns and not (game.pile or result_follows)
@@ -193,21 +194,21 @@ def _score(scene: Scene, intent: Intent, pending: PendingVerdict) -> None:
         verdicts.give(scene, pending)
 
 
-def told_outcome(scene: Scene, intent: Intent) -> None:
+def told_outcome(scene: Scene, intent: Intent[slots.Outcome]) -> None:
     """ "Match" or "that was a miss" is about the pile in hand if it can be, and otherwise mends the last turn."""
     game, verdict = game_of(scene), verdicts.verdict_in(intent)
     mends = bool(game.turns) and game.turns[-1].verdict != verdict
     if intent.name == "overrule":
         new_turn = game.pile is not None and (flow_of(scene).counted or not (mends or "close" in intent.slots))
     else:
-        new_turn = bool(game.pile) or _dealt.has_turned_to(scene) or (scene.sitting.score_only and not game.over)
+        new_turn = bool(game.pile) or dealt.has_turned_to(scene) or (scene.sitting.score_only and not game.over)
     if new_turn or (not game.turns and standing.stage(scene) in ("pile", "first_dealt")):
         scored(scene, intent)
     else:
         verdicts.overrule(scene, verdict, "close_enough" if "close" in intent.slots else f"overruled_{verdict}")
 
 
-def size(scene: Scene, intent: Intent) -> None:
+def size(scene: Scene, intent: Intent[slots.Size]) -> None:
     """With no pile in hand, "three cards" is about the next pile, unless the last one is still owed a size."""
     game = game_of(scene)
     last = game.turns[-1] if game.turns and not game.pile and not game.dealt else None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from engine.connecteam.variants import MISSION_NAMES, RESULTS
 from grammars.intents import Intent
-from grammars.lines import line
+from grammars.speaking.lines import line
 from host.dialogue.hosting import Scene
 from host.storage.records import team_of
 from host.storage.saved import Record, Table

@@ -8,22 +8,25 @@ from engine.connecteam import moves
 from engine.connecteam.game import Game
 from engine.connecteam.tally import result, tally
 from engine.connecteam.variants import HAND_SIZES, MISSION_NAMES, VARIANTS
-from grammars.lines import line
-from host.dialogue.hosting import Hosting, Scene
+from grammars.speaking.lines import line
+from host.dialogue.abilities import Explaining, Lessons, Seating
+from host.dialogue.hosting import Hosting, Records, Scene
 from host.dialogue.naming import player
-from host.games.connecteam import _aids, _routes, answers, campaign, lesson, no_box, standing, verdicts
-from host.games.connecteam._reflexes import ConnecTeamReflexes
-from host.games.connecteam._setup import ConnecTeamSetup
+from host.games.connecteam import aids, answers, campaign, handlers, lesson, no_box, standing, verdicts
 from host.games.connecteam.flow import game_of, set_flow
+from host.games.connecteam.reflexes import ConnecTeamReflexes
+from host.games.connecteam.setup import ConnecTeamSetup
 from host.storage.saved import PairRecord, Record, Sitting
 
 
-class ConnecTeam(ConnecTeamSetup, ConnecTeamReflexes, Hosting[Game]):
+class ConnecTeam(
+    ConnecTeamSetup, ConnecTeamReflexes, Lessons, Seating[Game], Explaining[Game], Records[Game], Hosting[Game]
+):
     name = "connecteam"
     saved = Game
-    routes = _routes.IN_PLAY
-    moment_routes = _routes.BY_MOMENT
-    any_time = _routes.ANY_TIME
+    routes = handlers.IN_PLAY
+    moment_routes = handlers.BY_MOMENT
+    any_time = handlers.ANY_TIME
     lasting_questions = {**answers.LASTING_QUESTIONS, **verdicts.LASTING_QUESTIONS}  # noqa: RUF012
 
     moment = staticmethod(standing.stage)
@@ -32,8 +35,8 @@ class ConnecTeam(ConnecTeamSetup, ConnecTeamReflexes, Hosting[Game]):
     say_score = staticmethod(standing.say_score)
     outcome = staticmethod(standing.outcome)
     announce = staticmethod(standing.announce)
-    explain = staticmethod(_aids.explain)
-    say_heard = staticmethod(_aids.say_heard)
+    explain = staticmethod(aids.explain)
+    say_heard = staticmethod(aids.say_heard)
     undo = staticmethod(moves.undo)
     set_present = staticmethod(moves.set_present)
     give_turn = staticmethod(moves.give_turn)

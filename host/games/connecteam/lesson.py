@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from engine.connecteam.variants import has_help_cards
-from grammars.lines import entry
+from grammars.speaking.lines import entry
 from grammars.words import same_word
 from host.dialogue import teaching
 from host.dialogue.hosting import Scene

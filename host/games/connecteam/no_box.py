@@ -6,13 +6,14 @@ from engine.connecteam import moves
 from engine.connecteam.game import Cards, Dealing, Game
 from engine.connecteam.variants import MOST_PILES
 from engine.table import IllegalMove, require
+from grammars import slots
 from grammars.deck import deal, obvious_answers, suggest
-from grammars.deck._themes import theme_cards
 from grammars.deck.cards import children_answers
+from grammars.deck.themes import theme_cards
 from grammars.intents import Intent
 from host.dialogue.hosting import Scene
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import _dealt, piles
+from host.games.connecteam import dealt, piles
 from host.games.connecteam.flow import flow_of, game_of
 
 # Every deal has the piles that any Mission and objective needs, with some to spare.
@@ -62,10 +63,10 @@ def deal_afresh(scene: Scene) -> None:
 def deal_next(scene: Scene) -> None:
     game = game_of(scene)
     require(not game.over, "game_over")
-    if _dealt.comes_by_itself(scene):
-        _dealt.turn_to(scene)
+    if dealt.comes_by_itself(scene):
+        dealt.turn_to(scene)
     elif not game.pile:
-        piles.choose(scene, _dealt.next_pile(scene))
+        piles.choose(scene, dealt.next_pile(scene))
     elif flow_of(scene).counted or not scene.state.settings.auto_deal:
         scene.say("no_box.still_open")
     scene.cue = True
@@ -77,7 +78,7 @@ def say_suggestion(scene: Scene, _: Intent) -> None:
     pile = game.turns[-1].pile
     word = pile.partner_word or (suggest(pile.cards) if pile.cards else None)
     scene.say("no_box.suggestion" if word else "no_box.no_suggestion", word=word)
-    scene.cue |= _dealt.on_show(scene)
+    scene.cue |= dealt.on_show(scene)
 
 
 def _with_offer(scene: Scene, game: Game, number: int, family: bool) -> Game:
@@ -95,7 +96,7 @@ def _with_offer(scene: Scene, game: Game, number: int, family: bool) -> Game:
     return replace(game, offer=tuple(chance.sample(offer, len(offer))))
 
 
-def place(scene: Scene, intent: Intent) -> None:
+def place(scene: Scene, intent: Intent[slots.Placing]) -> None:
     game = game_of(scene)
     card = _among(intent.slots["card"], game.offer)
     require(card, "not_on_offer")
@@ -105,7 +106,7 @@ def place(scene: Scene, intent: Intent) -> None:
         _place(scene, card, intent.slots.get("pile") or intent.slots.get("onto"))
 
 
-def _where_given(scene: Scene, intent: Intent, card: str) -> None:
+def _where_given(scene: Scene, intent: Intent[slots.Placing], card: str) -> None:
     if intent.slots["card"] and len(intent.slots) > 1:  # they have said the whole move again, perhaps another
         place(scene, intent)
         return

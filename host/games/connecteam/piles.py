@@ -7,15 +7,16 @@ from engine.connecteam.game import Pile
 from engine.connecteam.tally import helpers, tally
 from engine.connecteam.variants import has_help_cards
 from engine.table import IllegalMove, require
-from grammars._names import closest_name
-from grammars.data import load
+from grammars import slots
 from grammars.intents import Intent
-from grammars.lines import line
+from grammars.language import load
+from grammars.parsing.names import closest_name
+from grammars.speaking.lines import line
 from grammars.words import closest_card, fault, same_word, zipf
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import find, player, seat_of
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import _dealt, standing
+from host.games.connecteam import dealt, standing
 from host.games.connecteam.flow import flow_of, game_of, set_flow
 
 MOST_MISHEARINGS = 2
@@ -35,7 +36,7 @@ def ask_pile_count(scene: Scene, then: Intent | None = None) -> None:
     scene.ask(_HOW_MANY_PILES, "connecteam.how_many_piles", about=then)
 
 
-def set_pile_count(scene: Scene, intent: Intent, then: Intent | None = None) -> None:
+def set_pile_count(scene: Scene, intent: Intent[slots.PileCount], then: Intent | None = None) -> None:
     game = game_of(scene)
     require(standing.stage(scene) != "draft", "drafting")
     count = intent.slots.get("count", intent.number)
@@ -43,7 +44,7 @@ def set_pile_count(scene: Scene, intent: Intent, then: Intent | None = None) -> 
     scene.queue.extendleft([then] if then else [])
 
 
-def one_more_pile(scene: Scene, intent: Intent) -> None:
+def one_more_pile(scene: Scene, intent: Intent[slots.MorePiles]) -> None:
     game = game_of(scene)
     require(game.piles is not None, "phase_one")
     _recount(scene, (game.piles or 0) + intent.slots.get("extra", 1) * (-1 if intent.slots.get("fewer") else 1))
@@ -67,7 +68,7 @@ def _recount(scene: Scene, count: int) -> None:
     scene.cue = True
 
 
-def read_pile(scene: Scene, intent: Intent, _: None = None) -> None:
+def read_pile(scene: Scene, intent: Intent[slots.Cards], _: None = None) -> None:
     game = game_of(scene)
     require(not game.over, "game_over")
     require(not game.dealt, "host_deals")
@@ -112,7 +113,7 @@ def place_of(card: str, cards: tuple[str, ...]) -> int | None:
     return next(alike, None) or find(card, cards)
 
 
-def replace_card(scene: Scene, intent: Intent, _: None = None) -> None:
+def replace_card(scene: Scene, intent: Intent[slots.Replacement], _: None = None) -> None:
     pile, new = _open_pile(scene), str(intent.slots["new"]).lower()
     if "old" in intent.slots:
         old, new = _old_and_new(intent.slots["old"].lower(), new, pile.cards)
@@ -133,13 +134,13 @@ def _old_and_new(old: str, new: str, cards: tuple[str, ...]) -> tuple[str, str]:
     return next((cut for cut in (*cuts, (new, old)) if cut[0] in cards), (old, new))
 
 
-def add_card(scene: Scene, intent: Intent, _: None = None) -> None:
+def add_card(scene: Scene, intent: Intent[slots.Card], _: None = None) -> None:
     pile = _open_pile(scene)
     cards = (*pile.cards, *(_known(scene, card) for card in intent.slots["card"].lower().split(JOINER)))
     choose(scene, Pile(cards, max(len(cards), pile.size or 2)))
 
 
-def remove_card(scene: Scene, intent: Intent, _: None = None) -> None:
+def remove_card(scene: Scene, intent: Intent[slots.Card], _: None = None) -> None:
     pile = _open_pile(scene)
     place = place_of(intent.slots.get("card", "").lower(), pile.cards)
     require(place, "no_such_card")
@@ -147,7 +148,7 @@ def remove_card(scene: Scene, intent: Intent, _: None = None) -> None:
     choose(scene, Pile(cards, len(cards)))
 
 
-def set_size(scene: Scene, intent: Intent, _: None = None) -> None:
+def set_size(scene: Scene, intent: Intent[slots.Size], _: None = None) -> None:
     game = game_of(scene)
     require(not game.dealt, "host_deals")
     require(game.piles is not None, "phase_one")
@@ -185,8 +186,8 @@ def say_pile(scene: Scene, _: Intent) -> None:
     if game.offer and not game.over:
         scene.say("no_box.hand", player=player(scene, game.drafter), cards=game.offer)
         return
-    _dealt.show(scene)
-    require(_dealt.in_view(scene), "no_dealt_pile" if game.dealt else "no_pile")
+    dealt.show(scene)
+    require(dealt.in_view(scene), "no_dealt_pile" if game.dealt else "no_pile")
     standing.read_back(scene)
 
 
@@ -218,7 +219,7 @@ def withdraw_help(scene: Scene, _: Intent, __: None = None) -> None:
     scene.say("connecteam.no_helper")
 
 
-def keep_score(scene: Scene, intent: Intent) -> None:
+def keep_score(scene: Scene, intent: Intent[slots.Switch]) -> None:
     scene.set(score_only=intent.slots["on"])
     if scene.state.sitting:
         scene.set(sitting=replace(scene.sitting, score_only=intent.slots["on"]))

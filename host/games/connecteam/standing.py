@@ -16,11 +16,11 @@ from engine.connecteam.variants import (
 )
 from engine.table import require
 from grammars.intents import Intent
-from grammars.lines import line
+from grammars.speaking.lines import line
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import briefly, player
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import _dealt, _finale, _remarks, campaign
+from host.games.connecteam import campaign, dealt, finale, remarks
 from host.games.connecteam.flow import flow_of, game_of, set_flow
 
 
@@ -33,7 +33,7 @@ def stage(scene: Scene) -> str:
         return "draft" if game.dealing == "draft" else "phase_one"
     if game.pile:
         return "ready"
-    if _dealt.on_show(scene):
+    if dealt.on_show(scene):
         return "dealt" if game.turns else "first_dealt"
     return "next_pile" if game.dealt else "score_only" if scene.sitting.score_only else "pile"
 
@@ -72,12 +72,12 @@ def cue(scene: Scene) -> None:
         scene.say("connecteam.objectives", objectives=objective_names(tally(game).open))
         set_flow(scene, briefed=True)
     set_flow(scene, credited=False)
-    if _dealt.on_show(scene):
+    if dealt.on_show(scene):
         scene.say("connecteam.again" if game.players == 2 else "connecteam.back_to", pair=player(scene, *game.pair))
         read_back(scene)
         return
     if not scene.flow.on_break:
-        _dealt.show(scene)
+        dealt.show(scene)
     match stage(scene):
         case "phase_one":
             _piles_wanted(scene)
@@ -97,7 +97,7 @@ def cue(scene: Scene) -> None:
 
 
 def read_back(scene: Scene) -> None:
-    game, pile = game_of(scene), _dealt.in_view(scene)
+    game, pile = game_of(scene), dealt.in_view(scene)
     assert pile
     say_cards(scene, pile)
     if scene.state.settings.thinking_seconds and not flow_of(scene).held:
@@ -239,12 +239,12 @@ def announce(scene: Scene) -> None:
         scene.say("result.lacking" if lacking else "result.failure", needs=lacking)
     elif graded:
         scene.say(f"result.{graded}")
-    best = _remarks.score_to_beat(scene)
+    best = remarks.score_to_beat(scene)
     if best is not None and score > best and not game.stopped and scene.state.settings.remarks:
         scene.say("records.new_best")
-    _finale.credit_everyone(scene)
+    finale.credit_everyone(scene)
     if graded in (None, "failure") or game.variant not in MISSION_NAMES.values() or scene.family:
-        _finale.offer_next(scene)
+        finale.offer_next(scene)
         return
     won = campaign.campaign(scene.records, scene.sitting.table)
     if number := campaign.next_mission(won):

@@ -12,14 +12,15 @@ from engine.connecteam import moves
 from engine.connecteam.game import Game, Turn, Verdict
 from engine.connecteam.tally import tally
 from engine.table import require
+from grammars import slots
 from grammars.intents import Intent
-from grammars.lines import line
+from grammars.speaking.lines import line
 from grammars.words import normalise, zipf
 from grammars.words.text import parts
 from host.dialogue.hosting import LastingQuestions, Scene
 from host.dialogue.naming import player
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import _learning, _remarks, piles, standing
+from host.games.connecteam import learning, piles, remarks, standing
 from host.games.connecteam.flow import Grounds, Source, flow_of, game_of, set_flow
 from host.messages import Foul
 
@@ -81,7 +82,7 @@ def lift_foul(scene: Scene, _: Intent) -> None:
     overrule(scene, "match", "overruled_match")
 
 
-def swap_objective(scene: Scene, intent: Intent) -> None:
+def swap_objective(scene: Scene, intent: Intent[slots.Objectives]) -> None:
     game = game_of(scene)
     named = intent.slots["objectives"][:: -1 if intent.slots.get("reversed") else 1]
     if not game.turns and len(named) == 2 and named[0] in game.objectives:
@@ -93,11 +94,11 @@ def swap_objective(scene: Scene, intent: Intent) -> None:
     scene.say("verdict.swapped", objective=line(f"objective.{named[-1]}"))
 
 
-def mend_size(scene: Scene, intent: Intent) -> None:
+def mend_size(scene: Scene, intent: Intent[slots.Size]) -> None:
     _mend(scene, pile=replace(_last(scene).pile, size=intent.slots["size"]))
 
 
-def mend_agreement(scene: Scene, intent: Intent) -> None:
+def mend_agreement(scene: Scene, intent: Intent[slots.Agreement]) -> None:
     require(_last(scene).helper, "nobody_helped")
     _mend(scene, verdict="match", unanimous=intent.slots["all"])
 
@@ -108,7 +109,7 @@ def mend_helper(scene: Scene, intent: Intent) -> None:
     scene.say("verdict.helped", player=player(scene, seat))
 
 
-def mend_theme(scene: Scene, intent: Intent) -> None:
+def mend_theme(scene: Scene, intent: Intent[slots.Fit]) -> None:
     require(game_of(scene).rules.theme_bands, "no_theme")
     require(_last(scene).verdict == "match", "no_point_to_object")
     scene.update(moves.mend_turn(game_of(scene), fits_theme=intent.slots["fits"]))
@@ -121,7 +122,7 @@ def mend_payer(scene: Scene, intent: Intent) -> None:
     scene.say("verdict.pays", player=player(scene, seat))
 
 
-def verdict_in(intent: Intent) -> Verdict:
+def verdict_in(intent: Intent[slots.Outcome]) -> Verdict:
     return intent.slots.get("verdict") or ("miss" if intent.name in ("no", "pass") else "match")
 
 
@@ -170,8 +171,8 @@ def _announce(scene: Scene, pending: PendingVerdict) -> None:
     scene.play("match" if pending.verdict == "match" else "miss")
     scene.set(just_ruled=True)
     if pending.line in ("close_enough", "passed"):
-        _learning.forget(scene, in_hand=False)
-    _learning.settle(scene, matched=pending.verdict != "miss")
+        learning.forget(scene, in_hand=False)
+    learning.settle(scene, matched=pending.verdict != "miss")
     set_flow(scene, grounds=Grounds(len(game.turns), pending.source, pending.line, pending.foul))
     if pending.line:
         scene.say(f"verdict.{pending.line}", words=pending.words)
@@ -187,7 +188,7 @@ def _announce(scene: Scene, pending: PendingVerdict) -> None:
     if standing_now.taken:
         scene.say("verdict.objective", objective=line(f"objective.{standing_now.taken}"))
     mended = pending.line in _SECOND_THOUGHTS
-    remarked = not (mended or pending.foul or game.over) and _remarks.on_turn(scene)
+    remarked = not (mended or pending.foul or game.over) and remarks.on_turn(scene)
     if mended or (pending.verdict == "match" and not (remarked or game.over)):  # a remark takes the score's place
         scene.say("verdict.mended_total" if mended else "verdict.total", score=standing_now.score)
     if pending.verdict != "match" and len(game.turns) == 1 and "first" in game.objectives:
@@ -236,7 +237,7 @@ _STAGES: tuple[Callable[[Scene, PendingVerdict], None], ...] = (
 )
 
 
-def _size_given(scene: Scene, intent: Intent, pending: PendingVerdict) -> None:
+def _size_given(scene: Scene, intent: Intent[slots.Size], pending: PendingVerdict) -> None:
     size = intent.slots.get("size", intent.number)
     scene.update(moves.mend_turn(game_of(scene), pile=replace(_last(scene).pile, size=size)))
     _conclude(scene, pending)
@@ -277,7 +278,7 @@ def _theme_given(scene: Scene, intent: Intent, pending: PendingVerdict) -> None:
     _conclude(scene, pending)
 
 
-def _point_given(scene: Scene, intent: Intent, _: None) -> None:
+def _point_given(scene: Scene, intent: Intent[slots.Outcome], _: None) -> None:
     verdict = verdict_in(intent)
     overrule(scene, verdict, "close_enough" if "close" in intent.slots else f"overruled_{verdict}")
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.table import require
 from engine.team3 import moves
 from grammars.intents import Intent
-from grammars.lines import duration, entry
+from grammars.speaking.lines import duration, entry
 from host.dialogue.hosting import Scene
 from host.dialogue.house_rules import FAMILY_SECONDS
 from host.dialogue.state import State

@@ -6,19 +6,20 @@ from typing import Literal
 from engine.table import seats
 from engine.team3 import moves
 from engine.team3.game import Game
-from grammars.lines import duration, entry, line
-from host.dialogue.hosting import Hosting, Scene
-from host.games.team3 import _routes, clock, rounds, standing
-from host.games.team3._reflexes import Team3Reflexes
-from host.games.team3._setup import Team3Setup
+from grammars.speaking.lines import duration, entry, line
+from host.dialogue.abilities import Explaining, Lessons, Seating
+from host.dialogue.hosting import Hosting, Records, Scene
+from host.games.team3 import clock, handlers, rounds, standing
 from host.games.team3.flow import game_of
+from host.games.team3.reflexes import Team3Reflexes
+from host.games.team3.setup import Team3Setup
 from host.storage.saved import Record, Sitting
 
 
-class Team3(Team3Setup, Team3Reflexes, Hosting[Game]):
+class Team3(Team3Setup, Team3Reflexes, Lessons, Seating[Game], Explaining[Game], Records[Game], Hosting[Game]):
     name = "team3"
     saved = Game
-    routes = _routes.IN_PLAY
+    routes = handlers.IN_PLAY
     lasting_questions = rounds.LASTING_QUESTIONS
 
     moment = staticmethod(standing.stage)

@@ -5,8 +5,9 @@ from dataclasses import replace
 from engine.table import require
 from engine.team3 import moves
 from engine.team3.game import Ending, Game
+from grammars import slots
 from grammars.intents import Intent
-from grammars.lines import duration
+from grammars.speaking.lines import duration
 from host.dialogue.hosting import LastingQuestions, Scene
 from host.dialogue.naming import seat_of
 from host.dialogue.state import QuestionKind
@@ -28,7 +29,7 @@ def time_up(scene: Scene) -> None:
     set_flow(scene, timed_out_at=running.deadline)
 
 
-def finished(scene: Scene, intent: Intent) -> None:
+def finished(scene: Scene, intent: Intent[slots.Finish]) -> None:
     game, timed_out_at = game_of(scene), flow_of(scene).timed_out_at
     if game.attempt is None:
         lost_on_time = bool(game.rounds) and game.rounds[-1].ending == "time"
@@ -49,7 +50,7 @@ def finished(scene: Scene, intent: Intent) -> None:
             _ended(scene, after)
 
 
-def drop_out(scene: Scene, intent: Intent) -> None:
+def drop_out(scene: Scene, intent: Intent[slots.Team]) -> None:
     game = game_of(scene)
     require(game.attempt, "game_over" if game.over else "no_round")
     if game.rules.race and "team" not in intent.slots:
@@ -67,7 +68,7 @@ def drop_out(scene: Scene, intent: Intent) -> None:
         clock.start(scene)
 
 
-def no_score(scene: Scene, intent: Intent, _: object = None) -> None:
+def no_score(scene: Scene, intent: Intent[slots.Tie], _: object = None) -> None:
     """A tie, or a blueprint that nobody wants. Called just after a point, a tie takes that point back."""
     game = game_of(scene)
     if game.cards and not (game.attempt or game.over or intent.slots.get("tie")):
@@ -120,11 +121,11 @@ def _restarted(scene: Scene, _: Intent, __: None) -> None:
     scene.say("team3.restarted")
 
 
-def told_outcome(scene: Scene, intent: Intent) -> None:
+def told_outcome(scene: Scene, intent: Intent[slots.Outcome]) -> None:
     (had_it if intent.slots["verdict"] == "match" else fell)(scene, intent)
 
 
-def set_lineup(scene: Scene, intent: Intent) -> None:
+def set_lineup(scene: Scene, intent: Intent[slots.Lineup]) -> None:
     game = game_of(scene)
     require(game.rules.race, "not_a_race")
     groups: list[list[int]] = [[]]
@@ -147,7 +148,7 @@ def set_lineup(scene: Scene, intent: Intent) -> None:
     scene.cue = True
 
 
-def name_team(scene: Scene, intent: Intent) -> None:
+def name_team(scene: Scene, intent: Intent[slots.TeamTitle]) -> None:
     game, table = game_of(scene), scene.sitting.table
     require(game.rules.race, "not_a_race")
     number = team_of(scene, intent.slots["team"])
@@ -157,7 +158,7 @@ def name_team(scene: Scene, intent: Intent) -> None:
     scene.say("team3.team_named", number=number, team=intent.slots["title"])
 
 
-def _team(scene: Scene, intent: Intent) -> int:
+def _team(scene: Scene, intent: Intent[slots.Team]) -> int:
     return team_of(scene, intent.slots["team"]) if game_of(scene).rules.race else 1
 
 
@@ -166,8 +167,8 @@ def _freeze(scene: Scene, intent: Intent) -> None:
     scene.ask(_WHICH_TEAM, "team3.which_team", about=intent.name)
 
 
-def _team_given(scene: Scene, intent: Intent, claim: str) -> None:
-    named = Intent(claim, {"team": intent.slots.get("team", intent.number)})
+def _team_given(scene: Scene, intent: Intent[slots.Team], claim: str) -> None:
+    named: Intent = Intent(claim, {"team": intent.slots.get("team", intent.number)})
     (finished if claim in ("finished", "had_it", "outcome", "overrule") else drop_out)(scene, named)
 
 
@@ -215,7 +216,9 @@ def _not_building_on(scene: Scene, _: Intent, __: None) -> None:
     _ended(scene, moves.end_round(game_of(scene), "no_score" if game_of(scene).rules.race else "wrong"))
 
 
-_WHICH_TEAM = QuestionKind("team", {"team": _team_given, "number": _team_given, "no_score": no_score}, "team")
+_WHICH_TEAM: QuestionKind[Scene, str] = QuestionKind(
+    "team", {"team": _team_given, "number": _team_given, "no_score": no_score}, "team"
+)
 _BUILD_ON: QuestionKind[Scene, None] = QuestionKind(
     "count_again", {**dict.fromkeys(("yes", "okay", "ready"), clock.start), "no": _not_building_on}
 )

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from engine.table import require, seats
-from engine.team3._blueprints import LEVELS, LONG, SHORT
+from engine.team3.blueprints import LEVELS, LONG, SHORT
 from engine.team3.game import Game
 from grammars.intents import Intent
-from grammars.lines import duration, line
+from grammars.speaking.lines import duration, line
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import briefly, player
 from host.dialogue.state import QuestionKind
-from host.games.team3 import _finale, clock
+from host.games.team3 import clock, finale
 from host.games.team3.flow import flow_of, game_of
 from host.games.team3.teams import team
 
@@ -148,8 +148,8 @@ def announce(scene: Scene) -> None:
         scene.say("team3.stopped" if game.stopped else "team3.lost")
     if game.rules.race or game.stopped:
         say_score(scene)
-    _finale.credit_everyone(scene)
-    _finale.offer_next(scene)
+    finale.credit_everyone(scene)
+    finale.offer_next(scene)
 
 
 def explain(scene: Scene) -> bool:

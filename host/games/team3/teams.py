@@ -1,7 +1,7 @@
 """From a race's teams to what they are called, and back."""
 
 from engine.table import require
-from grammars.lines import line
+from grammars.speaking.lines import line
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import find, seat_of
 from host.games.team3.flow import game_of

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grammars.deck import Deck, builtin_deck, deal, obvious_answers, suggest
-from grammars.deck._hints import are_alike, further_cards
-from grammars.deck._themes import theme_cards, themes
 from grammars.deck.cards import builtin_answers, children_answers
+from grammars.deck.hints import are_alike, further_cards
+from grammars.deck.themes import theme_cards, themes
 from grammars.words import fault, same_word
 
 SIZES = [2, 3, 2, 2, 4, 2, 3, 2, 3, 2, 2, 3]

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from audio.files import RATE
+from audio.samples import RATE
 from host.commands.doctor import judge_clipping, judge_echo, judge_level
-from tests.audio.speakers import installed_models
-from tests.command import tablehost
+from tests.support.command import tablehost
+from tests.support.speakers import installed_models
 
 
 def noise(level, seconds=1):

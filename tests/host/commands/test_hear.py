@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 import soundfile
 
-from audio.files import RATE, resample
-from audio.models import ModelError
+from audio.recognition.models import ModelError
+from audio.samples import RATE, resample
 from host.commands.hear import ContextError, hear_files
 from host.storage.settings import Settings
-from tests.audio.speakers import installed_models, korean_vosk, say, silence
+from tests.support.speakers import installed_models, korean_vosk, say, silence
 
 
 def test_every_file_gets_a_line_in_any_format_and_a_bad_one_is_named(tmp_path, capsys):

@@ -3,11 +3,11 @@ import json
 import pytest
 import soundfile
 
-from audio.files import RATE, resample
+from audio.samples import RATE, resample
 from host.commands.judge import Judge
 from host.storage.settings import Settings
-from tests.command import events_of, tablehost
-from tests.host.referee.voices import at_once
+from tests.support.answers import at_once
+from tests.support.command import events_of, tablehost
 
 GOOD = {"id": "good", "cards": ["pet"], "words": ["cat", "the cats"]}
 

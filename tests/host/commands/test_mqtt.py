@@ -11,8 +11,8 @@ from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
 from host.storage.settings import SettingsError, load_settings, without_secrets
-from tests.command import COMMAND, tablehost
-from tests.virtual_card import wait_until
+from tests.support.command import COMMAND, tablehost
+from tests.support.virtual_card import wait_until
 
 MOSQUITTO = shutil.which("mosquitto", path="/usr/sbin:/usr/bin:/usr/local/sbin")
 pytestmark = pytest.mark.skipif(not MOSQUITTO, reason="mosquitto is not installed")

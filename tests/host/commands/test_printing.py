@@ -4,9 +4,9 @@ import subprocess
 import pytest
 
 from grammars.deck import Deck, builtin_deck
-from grammars.guide import things_to_say
+from grammars.speaking.guide import things_to_say
 from host.commands.printing import PrintError, print_deck, print_guide
-from host.commands.printing._blueprints import print_blueprints
+from host.commands.printing.blueprints import print_blueprints
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdftotext"), reason="poppler-utils is not installed")
 

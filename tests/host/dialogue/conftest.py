@@ -1,6 +1,6 @@
 import pytest
 
-from tests.host.typed_table import Table
+from tests.support.typed_table import Table
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import pytest
 
 from grammars.deck import suggest
 from grammars.deck.cards import children_answers
-from grammars.lines import entry
-from tests.host.typed_table import CONNECTEAM, TEAM3, Table
+from grammars.speaking.lines import entry
+from tests.support.typed_table import CONNECTEAM, TEAM3, Table
 
 NAMES = ("Mia", "Sam", "Tom", "Ann")
 NAMED = "play connect team with Mia, Sam, Tom and Ann; we have nine piles"

@@ -2,7 +2,7 @@ import pytest
 
 from engine.connecteam.tally import tally
 from host.messages import Answered, Foul, Heard, Hush, Ruling
-from tests.host.typed_table import CONNECTEAM
+from tests.support.typed_table import CONNECTEAM
 
 THREE_PLAYERS = "play connect team with four players; the objectives are three players, last and streak; 5 piles"
 

@@ -9,7 +9,7 @@ from host.dialogue.hosting import MOST_KNOWN_CARDS
 from host.games import GAMES
 from host.storage.journal import Journal
 from host.storage.saved import Memory
-from tests.host.typed_table import CONNECTEAM, TEAM3, Table
+from tests.support.typed_table import CONNECTEAM, TEAM3, Table
 
 
 def test_a_pile_is_known_from_its_verdict_until_it_is_undone(table):
@@ -45,9 +45,9 @@ def test_they_outlast_other_games_and_a_restart_until_the_records_are_erased(tab
 
 def test_those_longest_unseen_make_room(tmp_path):
     full = tuple(islice(map("".join, product("abcdefghij", repeat=3)), MOST_KNOWN_CARDS))
-    Journal(tmp_path, GAMES).save(Memory(known_cards=full), None)
+    Journal(tmp_path, GAMES).save_memory(Memory(known_cards=full))
     Table(tmp_path)(f"{CONNECTEAM}; pet and fur; cat / cat; no more piles; {TEAM3}")
-    assert Journal(tmp_path, GAMES).peek()[0].known_cards == (*full[2:], "pet", "fur")
+    assert Journal(tmp_path, GAMES).memory.known_cards == (*full[2:], "pet", "fur")
 
 
 def test_records_from_before_cards_were_kept_open_whole(tmp_path):

@@ -3,18 +3,18 @@
 import pytest
 
 from host.messages import Answered, Ruling
-from host.referee._lean import lean
-from tests.host.typed_table import CONNECTEAM
+from host.referee.lean import lean
+from tests.support.typed_table import CONNECTEAM
 
-DOUBTED = Answered(Ruling("unsure", doubt="words", _odds=-1.0))
-DENIED = Answered(Ruling("miss", _odds=-2.5))
+DOUBTED = Answered(Ruling("unsure", doubt="words", odds=-1.0))
+DENIED = Answered(Ruling("miss", odds=-2.5))
 
 
 def lean_after(table, answer, reply):
     table(f"{CONNECTEAM}; pet and fur")
     table.feed(answer)
     table(reply)
-    return table.listen.question._lean
+    return table.listen.question.lean
 
 
 def test_the_lean_grows_with_surprises_and_not_with_what_was_expected():
@@ -47,11 +47,11 @@ def test_it_lasts_into_the_next_game_of_the_same_table_that_evening(table, playe
     learnt = lean_after(table, DOUBTED, "yes")
     table(f"no more piles; yes; :wait {wait}; {CONNECTEAM.replace('four', players)}")
     assert learnt > 0 and not table.game.turns
-    assert table.listen.question._lean == learnt * kept
+    assert table.listen.question.lean == learnt * kept
 
 
 def test_nothing_of_it_is_saved(table):
     assert lean_after(table, DOUBTED, "yes") > 0
     again = table.restarted()
     again("yes")
-    assert again.listen.question._lean == 0
+    assert again.listen.question.lean == 0

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from grammars.data import load
-from grammars.grammar import COMMANDS, ENGLISH, MOMENTS
-from grammars.lines import duration, entry, fill
+from grammars.language import COMMANDS, ENGLISH, MOMENTS, load
+from grammars.speaking.lines import duration, entry, fill
 from host.dialogue import routes
 from host.games import GAMES
-from tests.host.typed_table import CONNECTEAM, TEAM3
+from tests.support.typed_table import CONNECTEAM, TEAM3
 from tools.meaning.corpus import read_meanings
 
 ROOT = Path(__file__).parents[3]

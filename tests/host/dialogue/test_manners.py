@@ -1,9 +1,9 @@
 import pytest
 
-from grammars.commands import understand
 from grammars.intents import Intent
+from grammars.understand import understand
 from host.messages import Heard, Parsed
-from tests.host.typed_table import CONNECTEAM, TEAM3
+from tests.support.typed_table import CONNECTEAM, TEAM3
 
 NAMED = "play connect team with Mia, Sam, Tom and Ann; we have five piles"
 SHORT_GAME = (

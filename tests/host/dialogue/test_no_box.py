@@ -2,9 +2,9 @@ import pytest
 
 from engine.connecteam.tally import can_be_won
 from grammars.deck import suggest
-from grammars.deck._themes import theme_cards, themes
+from grammars.deck.themes import theme_cards, themes
 from grammars.words import fault
-from tests.host.typed_table import Table
+from tests.support.typed_table import Table
 
 DEALT = "play connect team without cards with four players"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from host.messages import Answered, Foul, Ruling
-from tests.host.typed_table import CONNECTEAM, TEAM3
+from tests.support.typed_table import CONNECTEAM, TEAM3
 
 MATCH = Answered(Ruling("match", ("cat", "cat")), own_count=True)
 

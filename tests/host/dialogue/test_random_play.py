@@ -9,7 +9,7 @@ import pytest
 from host.games import GAMES
 from host.messages import Answered, Foul, Heard, Ruling, Trouble
 from host.storage.journal import Journal
-from tests.host.typed_table import Table
+from tests.support.typed_table import Table
 
 SENTENCES = [
     one.rpartition("@ ")[2].partition(" => ")[0]
@@ -100,7 +100,8 @@ def play_at_random(folder, seed):
             disturb(table, rng)
         else:
             table(rng.choice(WAY_ON[table.listen.waits_for]))
-    assert Journal(folder, GAMES).peek()[1] == table.session.state.sitting
+    sitting = table.session.state.sitting
+    assert Journal(folder, GAMES).sitting == (sitting and GAMES[sitting.kind].as_saved(sitting))
     for _ in range(400):
         if table(rng.choice(WAY_ON[table.listen.waits_for])).of("game_over", "game"):
             return

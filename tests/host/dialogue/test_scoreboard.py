@@ -1,6 +1,6 @@
 """The events that a scoreboard needs."""
 
-from tests.host.typed_table import CONNECTEAM, TEAM3
+from tests.support.typed_table import CONNECTEAM, TEAM3
 
 
 def test_the_start_says_who_plays_what(table):

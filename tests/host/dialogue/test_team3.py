@@ -1,7 +1,7 @@
 import pytest
 
 from host.messages import Heard, Quiet, TimerFired, Trouble
-from tests.host.typed_table import TEAM3
+from tests.support.typed_table import TEAM3
 
 RACE = "play three versus three with six players"
 

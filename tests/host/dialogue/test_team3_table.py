@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.host.typed_table import TEAM3
+from tests.support.typed_table import TEAM3
 
 NAMED = "play team three with Mia, Sam, Tom and Ann and one star"
 

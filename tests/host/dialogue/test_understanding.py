@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.benchmarks.phrasings import judged, standing
-from tests.host.typed_table import CONNECTEAM, TEAM3, Table
+from tests.support.typed_table import CONNECTEAM, TEAM3, Table
+from tools.benchmarks.phrasings import judged, standing
 
 PILE = "play connect team with three players; we have five piles"
 

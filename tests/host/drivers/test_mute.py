@@ -1,6 +1,6 @@
 import pytest
 
-from host.drivers._mute import MuteWatch
+from host.drivers.mute import MuteWatch
 from host.messages import Heard, Started
 from host.session import Session
 

@@ -7,12 +7,12 @@ import pytest
 from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
 
-from host.drivers._outside import Outside
-from host.drivers._panel import header_chip
+from audio.devices.pins import header_chip
+from host.drivers.outside import Outside
 from host.drivers.transcript import Transcript
 from host.ears import Interrupt
 from host.messages import Heard, Listen, Say
-from tests.host.typed_table import CONNECTEAM, TEAM3, Table
+from tests.support.typed_table import CONNECTEAM, TEAM3, Table
 
 BUTTON, LED = 17, 27
 

@@ -7,11 +7,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from host.drivers import _socket
-from host.drivers._socket import NAME, SocketError, ask, serving
+from host.drivers import control
+from host.drivers.control import NAME, SocketError, ask, serving
 from host.drivers.transcript import Transcript
 from host.messages import Event, Say
-from tests.command import COMMAND, events_of, tablehost
+from tests.support.command import COMMAND, events_of, tablehost
 
 START = "play connect team with four players"
 
@@ -40,7 +40,7 @@ def transcript(tmp_path):
 def watcher(state, wanted="new"):
     """A connection that the host has taken on, and its lines."""
     connection = socket.socket(socket.AF_UNIX)
-    with _socket._address(state) as address:
+    with control.address_of(state) as address:
         connection.connect(address)
     connection.sendall(json.dumps({"watch": wanted}).encode() + b"\n")
     with connection:
@@ -97,7 +97,7 @@ def test_a_late_watcher_catches_up_on_this_game_only(transcript, tmp_path):
 
 
 def test_a_stuck_or_dead_watcher_holds_nobody_up(transcript, tmp_path, monkeypatch):
-    monkeypatch.setattr(_socket, "MOST_BEHIND", 20)
+    monkeypatch.setattr(control, "MOST_BEHIND", 20)
     watcher(tmp_path).close()
     with watcher(tmp_path) as stuck, watcher(tmp_path) as keen:
         for t in range(500):

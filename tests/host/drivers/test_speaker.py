@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from audio.files import RATE
-from audio.mixer import Mixer
-from audio.sounds import BEAT
+from audio.devices.mixer import Mixer
+from audio.samples import RATE
+from audio.speaking.sounds import BEAT
 from host.drivers.speaker import LastBeat, Reached, Speaker, Speaking, spoken_pieces
 from host.messages import Count, Listen, Play, Say
 from host.storage.settings import Settings

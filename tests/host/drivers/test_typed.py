@@ -7,7 +7,7 @@ import pytest
 from host.drivers.transcript import Transcript
 from host.drivers.typed import play_typed
 from host.session import Session
-from tests.host.typed_table import TEAM3, Table
+from tests.support.typed_table import TEAM3, Table
 
 SHARED_GAMES = sorted((Path(__file__).parents[4] / "shared/games").glob("*.txt"))
 WORDS_A_SECOND = 2.6

@@ -1,8 +1,8 @@
 import numpy as np
 
-from audio.files import RATE
-from audio.sounds import sound
-from host.drivers._waiting import WaitingSound
+from audio.samples import RATE
+from audio.speaking.sounds import sound
+from host.drivers.waiting import WaitingSound
 
 
 class Room:

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from audio.files import RATE
+from audio.samples import RATE
 from host.ears import Ears
 from host.messages import Heard, Listen
 from host.storage.settings import Settings
-from tests.audio.speakers import hiss, installed_models, silence
+from tests.support.speakers import hiss, installed_models, silence
 
 
 class Table:

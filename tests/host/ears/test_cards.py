@@ -1,7 +1,7 @@
 import pytest
 
 from grammars.words.text import ARTICLES
-from host.ears._cards import Cards
+from host.ears.cards import Cards
 
 CARDS = Cards(["living room", "fruit", "red", "around the neck"])
 

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from audio.files import RATE
-from audio.models import whisper_path
-from audio.spotting import Spotter
-from audio.whisper import Whisper
+from audio.recognition.models import whisper_path
+from audio.recognition.spotting import Spotter
+from audio.recognition.whisper import Whisper
+from audio.samples import RATE
 from grammars.words import pronunciations
-from host.ears.meaning import Interpreter
+from host.ears.interpret import Interpreter
 from host.ears.vocabulary import Vocabulary
 from host.messages import Listen
-from tests.audio.speakers import hiss, installed_models, say, silence
+from tests.support.speakers import hiss, installed_models, say, silence
 
 
 def test_a_fainter_reply_is_less_sure_and_past_a_clear_level_louder_tells_no_more():

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from audio.files import RATE
+from audio.samples import RATE
 from host.messages import Answered, Foul, RefereeQuestion, Ruling
 from host.referee.spoken import Referee
-from tests.audio.speakers import MAN, WOMAN, say
+from tests.support.speakers import MAN, WOMAN, say
 
 QUESTION = RefereeQuestion(("music", "loud"))
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from audio.files import RATE
-from grammars.commands import understand
+from audio.samples import RATE
+from grammars.understand import understand
 from host.ears import Interrupt
 from host.messages import Heard
-from tests.audio.speakers import MAN, ROBOT, WOMAN, say, silence
+from tests.support.speakers import MAN, ROBOT, WOMAN, say, silence
 
 SUPERVISOR = "take the long blue piece and stand it on its end then put the small one across the top of it very gently"
 

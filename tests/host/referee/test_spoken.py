@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from audio.files import RATE
+from audio.samples import RATE
 from host.messages import Foul, RefereeQuestion, Ruling
 from host.referee.spoken import Referee
-from tests.audio.speakers import MAN, WOMAN
-from tests.host.referee.voices import at_once
+from tests.support.answers import at_once
+from tests.support.speakers import MAN, WOMAN
 
 PILES = {
     ("sour", "fruit"): ("lemon", "cherry"),
@@ -113,8 +113,8 @@ def test_the_hosts_partner_is_heard_alone(referee):
 
 def test_a_tables_lean_moves_the_verdict_on_one_microphone_but_not_the_odds_that_it_learns_from(referee):
     clips = [at_once("rocket", "rocket")]
-    up, down = (referee.rule(clips, RefereeQuestion(SPACE.cards, _lean=lean)) for lean in (30.0, -30.0))
+    up, down = (referee.rule(clips, RefereeQuestion(SPACE.cards, lean=lean)) for lean in (30.0, -30.0))
     assert (up.verdict, down.verdict) == ("match", "miss")
-    assert up._odds == down._odds is not None
-    apart = referee.rule(in_turn("rocket", "astronaut"), RefereeQuestion(SPACE.cards, _lean=30.0))
-    assert (apart.verdict, apart._odds) == ("miss", None)
+    assert up.odds == down.odds is not None
+    apart = referee.rule(in_turn("rocket", "astronaut"), RefereeQuestion(SPACE.cards, lean=30.0))
+    assert (apart.verdict, apart.odds) == ("miss", None)

@@ -2,15 +2,15 @@
 
 import pytest
 
-from grammars.commands import understand
-from grammars.grammar import Language
 from grammars.intents import Intent
+from grammars.language import Language
+from grammars.understand import understand
 from host.commands.records import describe_records
-from host.ears.sense import Sense
+from host.ears.candidates import Sense
 from host.ears.vocabulary import Vocabulary
 from host.games import GAMES
 from tests.host.sticks.hosting import LastStick, Sticks
-from tests.host.typed_table import CONNECTEAM, Table
+from tests.support.typed_table import CONNECTEAM, Table
 
 START = "play last stick with Mia and Sam"
 

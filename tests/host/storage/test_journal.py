@@ -16,8 +16,8 @@ from host.commands.records import describe_records, erase_records
 from host.games import GAMES
 from host.messages import Heard
 from host.storage.journal import Journal
-from tests.command import tablehost
-from tests.host.typed_table import CONNECTEAM, TEAM3, Table
+from tests.support.command import tablehost
+from tests.support.typed_table import CONNECTEAM, TEAM3, Table
 
 SAMPLES = Path(__file__).parent / "format-1"
 TWO_TURNS = f"{CONNECTEAM}; pet and fur; cat / cat; sky and sea; cloud / wave"

@@ -10,9 +10,9 @@ import pytest
 
 from engine.connecteam.tally import tally
 from host.commands.records import describe_records, erase_records
-from tests.command import tablehost
 from tests.host.storage.test_journal import FINISHED, TWO_TURNS
-from tests.host.typed_table import CONNECTEAM, TEAM3, Table
+from tests.support.command import tablehost
+from tests.support.typed_table import CONNECTEAM, TEAM3, Table
 
 OTHERS = "play team three with Ann, Bob and Cal and one star"
 CHALLENGE = "play a challenge about space with three players; objectives first, last and three cards"

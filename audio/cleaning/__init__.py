@@ -1,0 +1,3 @@
+"""Echo, channels and steering."""
+
+__all__ = ["colour", "echo", "microphones", "roles", "separation", "wiring"]  # the modules that others may import

@@ -1,1 +1,0 @@
-"""The trained model of what a sentence means. tools/meaning builds its data."""

@@ -1,0 +1,15 @@
+"""Templates, numbers, names, corrections, and the one rule that chooses between readings."""
+
+__all__ = [
+    "choosing",
+    "corrections",
+    "grammar",
+    "names",
+    "piles",
+    "questions",
+    "reading",
+    "templates",
+    "tokens",
+    "utterance",
+    "whole",
+]  # the modules that others may import

@@ -1,0 +1,240 @@
+"""`tablehost setup`: fetch the models, and keep only those that prove to work."""
+
+import importlib.util
+import os
+import shutil
+import sys
+import zipfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from audio.devices.choice import DeviceError
+from audio.recognition import models
+from audio.recognition.convert import convert_whisper
+from audio.recognition.download import DownloadError, RemoteFile, check, download, on_the_hub
+from audio.recognition.models import ModelError
+from audio.recognition.recognisers import Expected, Recogniser
+from audio.recognition.vosk import Vosk
+from audio.recognition.whisper import Whisper
+from audio.samples import RATE, Samples
+from audio.speaking.voices import Voice, VoiceError, choose_engines
+from grammars.language import load
+from host.commands.setup.speakers import check_speakers
+from host.commands.setup.vosk_trial import settle_vosk
+from host.ears import Ears
+from host.storage.lock import LockError, locked
+from host.storage.settings import Settings, SettingsError, load_settings
+
+TEST_PHRASES: tuple[str, ...] = tuple(load("addressing")["test_phrases"])
+Spoken = Mapping[str, Samples]
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """Where the models are published."""
+
+    whisper: tuple[RemoteFile, ...]
+    piper: tuple[RemoteFile, ...]
+    vosk: RemoteFile
+
+
+def published() -> Catalogue:
+    whisper = partial(on_the_hub, "openai/whisper-base.en", "911407f4214e0e1d82085af863093ec0b66f9cd6")
+    piper = partial(on_the_hub, "rhasspy/piper-voices", "c10ece1aade47bb51c153c893d14e5bf8e5b7117")
+    voice = f"en/en_US/ljspeech/medium/{models.PIPER_VOICE}"
+    return Catalogue(
+        whisper=(
+            whisper("config.json", "160c1df40a60d4ef5a6014d536fd845c33aabfd1f318458ac7f87cfe91ebbe76"),
+            whisper("generation_config.json", "c5750f05d94777579e00ce26ef65e5d87c108439f90e3ac519df2587b9d5d41f"),
+            whisper("tokenizer.json", "5eb60cec1e77aeeb6869a2bb5a8e01a84c3fe5d072d75369343021fe6f5310d0"),
+            whisper("model.safetensors", "d4dd5542fd6a1d35639e21384238f3bfe6c557c849d392b5905d33ee29e71db5"),
+        ),
+        piper=(
+            piper(f"{voice}.onnx.json", "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860"),
+            piper(f"{voice}.onnx", "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"),
+        ),
+        vosk=RemoteFile(
+            (f"https://alphacephei.com/vosk/models/{models.VOSK}.zip",),
+            "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498",
+        ),
+    )
+
+
+def run_setup(
+    models_dir: Path, source: Path | None, *, with_vosk: bool = True, catalogue: Catalogue | None = None
+) -> int:
+    """Install from the network, or only from the folder `source`. Succeeds once Whisper works."""
+    if source is not None and not source.is_dir():
+        raise ModelError(f"{source} is not a folder. Name the folder that holds the model files")
+    installer = Installer(models_dir, source, catalogue or published())
+    if importlib.util.find_spec("piper"):
+        _report("Piper voice", installer.piper, "The plainer pyttsx3 voice will speak.")
+    spoken = _speak_test_phrases(models_dir)
+    if not _report("Whisper", lambda: installer.whisper(spoken), "Mend that, then run tablehost setup again."):
+        return 1
+    without = "Carrying on with Whisper, which hears commands without it."
+    if with_vosk and _report("Vosk", lambda: installer.vosk(spoken), without, done="installed"):
+        vosk_trial_report(models_dir)
+    with suppress(OSError):
+        (models_dir / "downloads").rmdir()  # only if no download waits to be resumed
+    print(f"Ready to play. The models are in {models_dir}", flush=True)
+    return 0
+
+
+def try_sound(settings_path: Path, state: Path) -> None:
+    """Set-up succeeds without: the devices may be plugged in later."""
+    try:
+        with locked(state):
+            for found in check_speakers(load_settings(settings_path), state):
+                print(found.finding, flush=True)
+    except (DeviceError, SettingsError, LockError) as error:
+        print(f"The speakers were not tried. {error}", file=sys.stderr, flush=True)
+
+
+class Installer:
+    """Each model is put together beside its place and moved in when it works, so a cut-off run leaves no half."""
+
+    def __init__(self, models_dir: Path, source: Path | None, catalogue: Catalogue) -> None:
+        self._models_dir, self._source, self._catalogue = models_dir, source, catalogue
+        self._downloads = models_dir / "downloads"
+
+    def whisper(self, spoken: Spoken) -> None:
+        if self._works(models.WHISPER, Whisper, spoken):
+            return
+        converted = self._in_source(f"{models.WHISPER}/model.bin")
+        with self._staged(models.WHISPER) as staged:
+            if converted:
+                shutil.copytree(converted.parent, staged)
+            else:
+                convert_whisper(self._fetch(self._catalogue.whisper, models.WHISPER), staged)
+            self_test(Whisper(staged), spoken)
+
+    def piper(self) -> None:
+        files = self._catalogue.piper
+        try:
+            for remote in files:
+                check(self._models_dir / "piper" / remote.name, remote)
+        except (DownloadError, FileNotFoundError):
+            with self._staged("piper") as staged:
+                folder = self._fetch(files, "piper")
+                staged.mkdir()
+                for remote in files:
+                    check(shutil.copyfile(folder / remote.name, staged / remote.name), remote)
+
+    def vosk(self, spoken: Spoken) -> None:
+        if self._works(models.VOSK, Vosk, spoken):
+            return
+        if not spoken:
+            raise ModelError("there is no voice to test it with")
+        remote = self._catalogue.vosk
+        with self._staged(models.VOSK) as staged:
+            if unpacked := self._in_source("am/final.mdl"):
+                shutil.copytree(unpacked.parent.parent, staged, ignore=shutil.ignore_patterns(models.VOSK_PASSED))
+            else:
+                archive = self._fetch((remote,), models.VOSK) / remote.name
+                check(archive, remote)
+                _unpack(archive, staged)
+            self_test(Vosk(staged), spoken)
+
+    def _works(self, name: str, load: Callable[[Path], Recogniser], spoken: Spoken) -> bool:
+        try:
+            self_test(load(self._models_dir / name), spoken)
+        except ModelError:
+            return False
+        return True
+
+    def _fetch(self, files: tuple[RemoteFile, ...], name: str) -> Path:
+        """The folder that holds these files."""
+        if self._source is None:
+            for remote in files:
+                download(remote, self._downloads / name)
+            return self._downloads / name
+        found = self._in_source(files[-1].name)
+        if missing := [remote.name for remote in files if not (found and found.with_name(remote.name).is_file())]:
+            raise ModelError(f"{self._source} lacks {', '.join(missing)}")
+        assert found
+        return found.parent
+
+    def _in_source(self, pattern: str) -> Path | None:
+        if self._source is None:
+            return None
+        return next((path for depth in range(3) for path in sorted(self._source.glob("*/" * depth + pattern))), None)
+
+    @contextmanager
+    def _staged(self, name: str) -> Iterator[Path]:
+        workshop, target = self._models_dir / f".{name}.new", self._models_dir / name
+        shutil.rmtree(workshop, ignore_errors=True)
+        workshop.mkdir(parents=True)
+        try:
+            yield workshop / name
+            for path in filter(Path.is_file, workshop.rglob("*")):
+                with path.open("rb") as file:
+                    os.fsync(file.fileno())
+            shutil.rmtree(target, ignore_errors=True)
+            (workshop / name).replace(target)
+        except ModelError:
+            shutil.rmtree(self._downloads / name, ignore_errors=True)  # whole, but of no use
+            raise
+        finally:
+            shutil.rmtree(workshop, ignore_errors=True)
+        shutil.rmtree(self._downloads / name, ignore_errors=True)
+
+
+def self_test(recogniser: Recogniser, spoken: Spoken) -> None:
+    """The recogniser must pick most of the spoken phrases out from among all of them."""
+    phrases = tuple(spoken)
+    heard = 0
+    for number, samples in enumerate(spoken.values()):
+        opinion = recogniser.listen(np.pad(samples, RATE // 3), Expected(phrases))
+        fits = list(opinion.fit(phrases))
+        own = fits.pop(number)
+        heard += own > max(fits, default=-np.inf) and own > -5
+    if 2 * heard < len(phrases):
+        raise ModelError(f"it heard {heard} of {len(phrases)} test phrases")
+
+
+def _speak_test_phrases(models_dir: Path) -> Spoken:
+    try:
+        with closing(Voice(choose_engines("auto", models_dir))) as voice:
+            return {phrase: voice.render(phrase) for phrase in TEST_PHRASES}
+    except VoiceError as error:
+        print(f"{error}. The recognisers are checked without speech.", file=sys.stderr)
+        return {}
+
+
+def vosk_trial_report(models_dir: Path) -> None:
+    print("Trying whether Vosk helps on this machine. That can take a few minutes.", flush=True)
+    try:
+        with closing(Voice(choose_engines("auto", models_dir))) as voice:
+            finding = settle_vosk(models_dir / models.VOSK, Ears(models_dir, Settings()), voice.render)
+    except (ModelError, VoiceError, OSError) as error:
+        print(f"Vosk is off, as it could not be tried: {error}.", file=sys.stderr, flush=True)
+    else:
+        print(f"Vosk is {'on' if finding.helps else 'off'}. {finding.reason}.", flush=True)
+
+
+def _unpack(archive: Path, target: Path) -> None:
+    unpacked = target.with_name("unpacked")
+    try:
+        with zipfile.ZipFile(archive) as file:
+            file.extractall(unpacked)
+    except zipfile.BadZipFile as error:
+        raise ModelError(f"{archive.name} is not a whole zip file") from error
+    if (acoustic_model := next(unpacked.glob("**/am/final.mdl"), None)) is None:
+        raise ModelError(f"{archive.name} holds no Vosk model")
+    acoustic_model.parent.parent.replace(target)
+
+
+def _report(part: str, install: Callable[[], None], otherwise: str, done: str = "ready") -> bool:
+    try:
+        install()
+    except (DownloadError, ModelError, OSError) as error:
+        print(f"{part} is not installed: {error}. {otherwise}", file=sys.stderr, flush=True)
+        return False
+    print(f"{part} is {done}.", flush=True)
+    return True

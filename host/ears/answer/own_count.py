@@ -1,0 +1,87 @@
+"""Players who count "one, two, three" for themselves, and answer on the next beat."""
+
+import math
+from dataclasses import dataclass
+
+from audio.detection.speech import Stretch
+from audio.detection.tape import Tape
+from audio.recognition.recognisers import Expected, Recogniser, Spot
+from audio.samples import RATE, Samples
+from grammars.language import load
+from host.ears.fitted import fitted
+from host.ears.timing import BEATS, LONGEST_ANSWER, MARGIN, ONSET
+from host.ears.vocabulary import sound_of
+
+_COUNT: list[str] = load("addressing")["counting"][:3]
+_EAGER = 0.75  # of a beat after "three", the answer may begin: the later voice may have set the time
+_BOTH_HEARINGS = 1.5  # times what one may fall short by
+
+
+@dataclass(frozen=True)
+class Counted:
+    began: float
+    answer_due: float
+
+
+class CountWatcher:
+    def __init__(self, recogniser: Recogniser) -> None:
+        self._recogniser = recogniser
+        self._settled = -math.inf  # nothing before this is looked at again
+        self.counted: Counted | None = None
+
+    def pass_over(self, t: float) -> None:
+        self._settled, self.counted = t, None
+
+    def scan(self, tape: Tape, start: float, window: Samples) -> None:
+        """`window` has just been searched for the wake word, so a search for the count's end costs next to nothing."""
+        if self.counted:
+            return
+        two, three = (self._recogniser.spot(window, word) for word in _COUNT[1:])
+        if two and three and -two.fit - three.fit < _allowed(" ".join(_COUNT[1:])):
+            self.counted = self._leading_up_to(tape, _from(start, three))
+
+    def answer(self, tape: Tape, current: Stretch | None, spoke_until: float) -> Stretch | None:
+        """Where the words are, once they have ended. A count with no answer after it was of something else."""
+        if self.counted is None:
+            return None
+        due = self.counted.answer_due
+        has_ended = not current and spoke_until > due + MARGIN
+        if not has_ended and tape.now < due + LONGEST_ANSWER:
+            return None
+        self.pass_over(tape.now)
+        words = Stretch(due - MARGIN, min(spoke_until + MARGIN, tape.now))
+        return words if spoke_until > due + MARGIN and not self._goes_on_counting(tape, words) else None
+
+    def _leading_up_to(self, tape: Tape, three: Spot) -> Counted | None:
+        """Each word is heard by itself, in the beat before the next: two people seldom say it quite together."""
+        spots = [three]
+        for word in reversed(_COUNT[:-1]):
+            start, end = max(spots[0].began - BEATS[1] - MARGIN, self._settled), spots[0].began - ONSET
+            spot = self._recogniser.spot(tape.mono(start, end), word) if end - start > BEATS[0] else None
+            if spot is None or -spot.fit - sum(one.fit for one in spots) > _allowed(" ".join(_COUNT)):
+                return None
+            spots.insert(0, _from(start, spot))
+        beat = (three.began - spots[0].began) / 2
+        if not BEATS[0] < beat < BEATS[1] or not self._is_all_that_was_said(tape, spots):
+            return None
+        return Counted(spots[0].began, max(three.began + _EAGER * beat, three.ended + ONSET))
+
+    def _is_all_that_was_said(self, tape: Tape, spots: list[Spot]) -> bool:
+        """Talk often has the three words' sounds in order, but with others between them."""
+        text, samples = " ".join(_COUNT), tape.mono(spots[0].began - MARGIN, spots[-1].ended + MARGIN)
+        [as_a_whole] = self._recogniser.listen(samples, Expected((text,))).fit([text])
+        return -as_a_whole - sum(spot.fit for spot in spots) < _BOTH_HEARINGS * _allowed(text)
+
+    def _goes_on_counting(self, tape: Tape, words: Stretch) -> bool:
+        samples = tape.mono(words.began, words.ended)[: round(LONGEST_ANSWER * RATE)]
+        spots = (self._recogniser.spot(samples, word) for word in load("addressing")["counted_things"])
+        return any(spot and -spot.fit <= fitted().wake_certain and spot.began < 3 * MARGIN for spot in spots)
+
+
+def _from(start: float, spot: Spot) -> Spot:
+    return Spot(start + spot.began, start + spot.ended, spot.fit)
+
+
+def _allowed(text: str) -> float:
+    """How far its fit may fall short: for each sound, as far as the wake word's."""
+    return fitted().wake_possible * len(sound_of(text)) / len(sound_of(load("addressing")["wake_word"]))

@@ -1,0 +1,71 @@
+"""Where the referee is unsure, the table's own "Yes!" or "No!" is waited for, and settles it."""
+
+from dataclasses import dataclass, replace
+
+from audio.detection.bursts import find_bursts
+from audio.detection.speech import Stretch
+from audio.detection.tape import Tape
+from audio.samples import RATE
+from grammars.intents import Intent
+from grammars.language import load
+from grammars.words.sounds import all_pronunciations
+from host.ears.candidates import plain
+from host.ears.interpret import Interpreter
+from host.ears.timing import CRY, LONGEST_REPLY, MARGIN, ONE_WORD
+from host.messages import Answered, Listen, Ruling, Verdict
+
+_VERDICTS: tuple[Verdict, ...] = ("match", "miss")
+
+
+class _ForCries(Listen):
+    """Listens for the question's own replies, and takes each cry as the first of its kind."""
+
+    def phrases(self, *, woke: bool) -> tuple[str, ...]:
+        cries = load("addressing")["cries"]
+        # A guessed pronunciation, as of "awww", fits a laugh as well.
+        known = [cry for cry in cries["match"] + cries["miss"] if set(cry.split()) <= all_pronunciations().keys()]
+        return tuple(dict.fromkeys([*super().phrases(woke=woke), *known]))
+
+    def understand(self, text: str, *, woke: bool, guess: bool = True) -> tuple[Intent, ...]:
+        cries = load("addressing")["cries"]
+        reply = next((cries[verdict][0] for verdict in _VERDICTS if plain(text) in cries[verdict]), text)
+        return super().understand(reply, woke=woke, guess=guess)
+
+
+@dataclass
+class Reaction:
+    answered: Answered
+    listen: Listen
+    words_ended: float
+    _heard_until: float = 0.0
+
+    @staticmethod
+    def could_settle(ruling: Ruling) -> bool:
+        """A likely foul must still be asked about: the table may cheer it."""
+        return ruling.verdict == "unsure" and ruling.ended > 0 and ruling.foul is None
+
+    def step(
+        self, interpreter: Interpreter, tape: Tape, current: Stretch | None, spoke_until: float
+    ) -> Answered | None:
+        """The answer, once the table has reacted or has had its time."""
+        is_over = tape.now >= self.words_ended + (LONGEST_REPLY if current else CRY)
+        if spoke_until > max(self._heard_until, self.words_ended + MARGIN) and (is_over or not current):
+            self._heard_until = tape.now
+            if verdict := self._cried(interpreter, tape):
+                ruling = Ruling(verdict, by_reaction=True, odds=self.answered.ruling.odds)
+                return replace(self.answered, ruling=ruling)
+        return self.answered if is_over else None
+
+    def _cried(self, interpreter: Interpreter, tape: Tape) -> Verdict | None:
+        """Cries that disagree settle nothing."""
+        cries = load("addressing")["cries"]
+        asking = _ForCries("yes_no", cries["moment"], free_speech=True, language=self.listen.language)
+        sound, found = tape.mono(self.words_ended, tape.now), set()
+        for burst in find_bursts(sound[:, None])[:2]:
+            if burst.start < CRY * RATE and burst.end - burst.start < (ONE_WORD + MARGIN) * RATE:
+                margin = round(MARGIN / 2 * RATE)
+                meaning = interpreter.read(sound[max(burst.start - margin, 0) : burst.end + margin], asking, woke=False)
+                for verdict in _VERDICTS:
+                    if meaning.sure and meaning.intents == asking.understand(cries[verdict][0], woke=False):
+                        found.add(verdict)
+        return found.pop() if len(found) == 1 else None

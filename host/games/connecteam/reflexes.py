@@ -1,0 +1,115 @@
+"""Around the count: what stops it, what starts it by itself, and what the ears should expect."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grammars.intents import Intent
+from grammars.speaking.lines import entry
+from grammars.words import normalise
+from host.dialogue import dispatch, moments, teaching
+from host.dialogue.abilities import Clock, Listening, Refereeing
+from host.dialogue.hosting import Scene
+from host.games.connecteam import answers, dealt, lesson, piles, standing
+from host.games.connecteam.flow import flow_of, game_of, set_flow
+from host.messages import Listen, Ruling, TimerFired
+
+_READING_A_PILE = ("pile", "mend")
+_THINKING = ("ready", "dealt", "first_dealt")
+_BEFORE_A_COUNT = ("pile", *_THINKING, "count_again", "practice")
+
+
+class ConnecTeamReflexes(Clock, Refereeing, Listening):
+    def busy(self, scene: Scene) -> bool:
+        return flow_of(scene).counting
+
+    def awaits_words(self, scene: Scene) -> bool:
+        return flow_of(scene).counting
+
+    def turn_due(self, scene: Scene) -> bool:
+        if scene.flow.on_break or (scene.sitting.score_only and not flow_of(scene).counted):
+            return self.awaits_words(scene)
+        return moments.moment(scene) in _BEFORE_A_COUNT
+
+    def stop_awaiting_words(self, scene: Scene) -> None:
+        set_flow(scene, counting=False)
+
+    def answered(self, scene: Scene, ruling: Ruling) -> None:
+        (lesson.practised if teaching.practising(scene) else answers.answered)(scene, ruling)
+
+    def listen(self, scene: Scene, usual: Listen) -> Listen:
+        game, pile = game_of(scene), dealt.in_view(scene)
+        if usual.moment == "practice":
+            return replace(usual, question=lesson.practice_question(), seats=game.pair[:1])
+        drafting = (*game.offer, *(cards[0] for cards in game.drafted)) if game.offer else ()
+        in_view = pile.cards if pile else drafting
+        speakers = {"pile": game.pair[:1], "draft": (game.drafter,)}
+        seats = answers.speakers(scene) if usual.moment in _THINKING else speakers.get(usual.moment, ())
+        question = answers.question(scene) if pile or self.turn_due(scene) else None
+        return replace(usual, hints=(*usual.hints, *in_view), question=question, seats=seats)
+
+    def upcoming(self, scene: Scene) -> list[str]:
+        return [*entry("count.up"), *map(scene.preview, entry("upcoming.connecteam"))]
+
+    def before_intents(self, scene: Scene) -> None:
+        if flow_of(scene).counting:
+            set_flow(scene, counting=False, held=True)
+
+    def after_intents(self, scene: Scene, was_busy: bool) -> None:
+        stopped = was_busy and not (flow_of(scene).counting or scene.flow.on_break)
+        if stopped and moments.moment(scene) in ("ready", "practice"):
+            scene.say("connecteam.say_ready")
+        if moments.moment(scene) == "next_pile" and dealt.comes_by_itself(scene) and not scene.flow.on_break:
+            scene.cue = True
+
+    def too_late(self, scene: Scene, intents: Sequence[Intent]) -> bool:
+        if moments.moment(scene) != "dealt" or not any(intent.name in ("wrong", "overrule") for intent in intents):
+            return False
+        quiet_since = scene.now if scene.state.quiet_since is None else scene.state.quiet_since
+        return not scene.state.just_ruled or scene.began - quiet_since > moments.OVERRULE_WINDOW
+
+    def unsure(self, scene: Scene, woke: bool) -> bool:
+        if moments.moment(scene) not in _READING_A_PILE:
+            return False
+        if woke and flow_of(scene).mishearings + 1 >= piles.MOST_MISHEARINGS:
+            piles.misheard(scene)
+            return True
+        set_flow(scene, mishearings=flow_of(scene).mishearings + 1)
+        return False
+
+    def not_understood(self, scene: Scene, text: str) -> bool:
+        words, moment = normalise(text).split(), moments.moment(scene)
+        partnered = moment == "practice" or (moment in _THINKING and game_of(scene).dealing == "partner")
+        if len(words) == 1 and (flow_of(scene).counting or partnered):
+            dispatch.answered(scene, Ruling("unsure", tuple(words), doubt="lone"))
+            return True
+        if moment in _READING_A_PILE and len(words) <= 2:
+            scene.aside("refusal.pile_too_small")
+            return True
+        return False
+
+    def remark(self, scene: Scene) -> None:
+        standing.warn_if_lost(scene)
+
+    def hold(self, scene: Scene) -> None:
+        set_flow(scene, held=True)
+
+    def after_undo(self, scene: Scene) -> None:
+        set_flow(scene, counted=False, mishearings=0, shown=None, grounds=None)
+
+    def next_timer(self, scene: Scene) -> tuple[float, str] | None:
+        """The timed count."""
+        state, flow = scene.state, flow_of(scene)
+        if state.quiet_since is None or not state.settings.thinking_seconds:
+            return None
+        if flow.counting or flow.held or state.flow.on_break or moments.moment(scene) not in _THINKING:
+            return None
+        return state.quiet_since + state.settings.thinking_seconds, "count"
+
+    def timer_fired(self, scene: Scene, fired: TimerFired) -> None:
+        answers.count(scene)
+
+    def sound_lost(self, scene: Scene) -> None:
+        set_flow(scene, counting=False, held=True)
+
+    def sound_back(self, scene: Scene) -> None:
+        scene.cue = moments.moment(scene) != "phase_one"

@@ -1,0 +1,148 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from safetensors.numpy import save
+
+from audio.recognition import models
+from audio.recognition.download import RemoteFile
+from audio.recognition.models import ModelError
+from audio.recognition.recognisers import Expected
+from audio.recognition.whisper import Whisper
+from host.commands.setup import installer
+from host.commands.setup.installer import Catalogue, Installer, run_setup
+from tests.support.file_server import FileServer
+from tests.support.speakers import KOREAN, installed_models, korean_vosk, say, silence
+
+
+@pytest.fixture
+def server():
+    with FileServer() as server:
+        yield server
+
+
+@pytest.fixture
+def catalogue(server):
+    """Every address is the test's own server, which starts out with none of the files."""
+
+    def local(remote):
+        return RemoteFile((server.url(remote.name),))
+
+    real = installer.published()
+    return Catalogue(tuple(map(local, real.whisper)), tuple(map(local, real.piper)), local(real.vosk))
+
+
+@pytest.fixture
+def with_whisper(tmp_path):
+    (tmp_path / models.WHISPER).symlink_to(models.whisper_path(installed_models()))
+    return tmp_path
+
+
+def untrained_whisper():
+    """The published files, for a model of one narrow layer."""
+    width, words, rng = 16, 51865, np.random.default_rng(0)
+    shapes = {
+        "encoder.conv1": (width, 80, 3),
+        "encoder.conv2": (width, width, 3),
+        "encoder.embed_positions": (1500, width),
+        "decoder.embed_positions": (448, width),
+        "decoder.embed_tokens": (words, width),
+    }
+    for stack, attentions in (("encoder", ["self_attn"]), ("decoder", ["self_attn", "encoder_attn"])):
+        linear = ["fc1", "fc2", *(f"{one}.{part}_proj" for one in attentions for part in ("q", "k", "v", "out"))]
+        shapes |= {f"{stack}.layers.0.{name}": (width, width) for name in linear}
+        shapes |= {f"{stack}.layers.0.{name}_layer_norm": (width,) for name in ("final", *attentions)}
+        shapes[f"{stack}.layer_norm"] = (width,)
+    tensors = {f"model.{name}.weight": rng.normal(0, 0.1, shape).astype("f") for name, shape in shapes.items()}
+    tensors |= {f"model.{name}.bias": np.zeros(width, "f") for name in shapes if "k_proj" not in name}
+    layers = {f"{stack}_{part}": 1 for stack in ("encoder", "decoder") for part in ("layers", "attention_heads")}
+    generation = {"suppress_tokens": [1], "begin_suppress_tokens": [220], "lang_to_id": {"en": 50259}}
+    return {
+        "model.safetensors": save(tensors),
+        "config.json": json.dumps(layers | {"vocab_size": words}).encode(),
+        "generation_config.json": json.dumps(generation | {"alignment_heads": [[0, 0]]}).encode(),
+        "tokenizer.json": (models.whisper_path(installed_models()) / "tokenizer.json").read_bytes(),
+    }
+
+
+def test_whisper_is_downloaded_and_converted_in_spite_of_a_dropped_connection(server, catalogue, tmp_path):
+    server.files = untrained_whisper()
+    server.most_bytes = [None, None, None, 100_000]
+    Installer(tmp_path, None, catalogue).whisper({})
+    assert [name for name, _ in server.requests].count("model.safetensors") == 2
+    assert Whisper(models.whisper_path(tmp_path)).listen(silence(1), Expected(())).guesses
+    assert not list((tmp_path / "downloads").iterdir())
+
+
+def test_a_whisper_that_cannot_hear_is_not_installed(server, catalogue, tmp_path):
+    server.files = untrained_whisper()
+    with pytest.raises(ModelError, match="of 3 test phrases"):
+        Installer(tmp_path, None, catalogue).whisper({phrase: say(phrase) for phrase in installer.TEST_PHRASES})
+    with pytest.raises(ModelError, match="Run: tablehost setup"):
+        models.whisper_path(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "config.json", "tokenizer.json"])
+def test_a_truncated_file_in_a_local_folder_is_reported(catalogue, tmp_path, name):
+    for file, content in untrained_whisper().items():
+        (tmp_path / file).write_bytes(content[: len(content) // 2] if file == name else content)
+    with pytest.raises(ModelError, match="does not hold a whole Whisper model"):
+        Installer(tmp_path / "models", tmp_path, catalogue).whisper({})
+
+
+def test_a_copied_models_folder_mends_a_damaged_one_with_no_network(server, catalogue, tmp_path, capsys):
+    (tmp_path / models.WHISPER).mkdir()
+    for name in models.WHISPER_FILES:
+        (tmp_path / models.WHISPER / name).write_text("damaged")
+    assert run_setup(tmp_path, installed_models(), catalogue=catalogue) == 0
+    assert "Whisper is ready" in capsys.readouterr().out
+    assert Whisper(models.whisper_path(tmp_path)).listen(say("yes"), Expected(())).guesses[0].lower() == "yes"
+    assert server.requests == []
+
+
+def test_without_whisper_it_fails_and_says_what_is_missing(catalogue, tmp_path, capsys):
+    assert run_setup(tmp_path / "models", tmp_path, catalogue=catalogue) == 1
+    assert "lacks config.json, generation_config.json, tokenizer.json, model.safetensors" in capsys.readouterr().err
+    with pytest.raises(ModelError, match="is not a folder"):
+        run_setup(tmp_path, tmp_path / "nowhere", catalogue=catalogue)
+
+
+@pytest.mark.parametrize(("fault", "reason"), [("refusal", "403"), ("checksum", "checksum"), ("junk", "zip")])
+def test_it_carries_on_without_vosk(server, catalogue, with_whisper, capsys, fault, reason):
+    server.files[catalogue.vosk.name] = b"<html>Sign in to the network</html>"
+    server.statuses = [403] * 9 * (fault == "refusal")
+    vosk = replace(catalogue.vosk, sha256="0" * 64 if fault == "checksum" else "")
+    assert run_setup(with_whisper, None, catalogue=replace(catalogue, vosk=vosk)) == 0
+    [line] = [line for line in capsys.readouterr().err.splitlines() if line.startswith("Vosk is not installed")]
+    assert reason in line
+    assert "Carrying on with Whisper" in line
+    assert models.vosk_path(with_whisper) is None
+
+
+def test_vosk_can_be_left_out_and_the_voice_is_installed(server, catalogue, with_whisper):
+    pytest.importorskip("piper")
+    voice = tuple(server.offer(remote.name, b"{}") for remote in catalogue.piper)
+    assert run_setup(with_whisper, None, with_vosk=False, catalogue=replace(catalogue, piper=voice)) == 0
+    assert [name for name, _ in server.requests] == [remote.name for remote in voice]
+    assert models.piper_voice_path(with_whisper).read_bytes() == b"{}"
+
+
+@pytest.mark.long
+def test_vosk_is_downloaded_unpacked_and_kept_if_it_hears(server, catalogue, tmp_path):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as file:
+        for path in korean_vosk().rglob("*"):
+            file.write(path, path.relative_to(korean_vosk().parent))
+    remote = server.offer("vosk.zip", archive.getvalue())
+    spoken = {word: say(word, KOREAN) for word in ("다섯", "코끼리", "시작")}
+    Installer(tmp_path, None, replace(catalogue, vosk=remote)).vosk(spoken)
+    assert (models.vosk_path(tmp_path) / "am/final.mdl").is_file()
+
+
+def test_a_vosk_model_that_fails_the_spoken_test_is_not_kept(catalogue, tmp_path):
+    with pytest.raises(ModelError, match="heard 0 of 3"):
+        Installer(tmp_path, korean_vosk(), catalogue).vosk({phrase: say(phrase) for phrase in installer.TEST_PHRASES})
+    assert not list(tmp_path.iterdir())
