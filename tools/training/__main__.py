@@ -7,10 +7,11 @@ from pathlib import Path
 
 import torch
 
+from audio.recognition.phones import WEIGHTS
 from tools.scenes.options import add_corpus_options, corpus_of
 from tools.training.curve import LAST_STEP, Curve
 from tools.training.development import development_set, figures, number_of
-from tools.training.export import export, restore
+from tools.training.export import export, restore, restore_network
 from tools.training.losses import Listener
 from tools.training.trainer import Trainer
 
@@ -18,9 +19,12 @@ PROGRESS = Path(__file__).with_name("progress")
 STEPS_PER_LEG = 1000
 
 
-def _from_whisper() -> Listener:
+def _untrained(is_from_whisper: bool) -> Listener:
     listener = Listener()
-    listener.network.encoder.start_from_whisper()
+    if is_from_whisper:
+        listener.network.encoder.start_from_whisper()
+    else:
+        listener.network = restore_network(WEIGHTS)
     return listener
 
 
@@ -30,6 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--progress", type=Path, default=PROGRESS, help="for the best weights and the learning curve")
     parser.add_argument("--steps", type=int, default=LAST_STEP, help="the step at which training ends")
     parser.add_argument("--minutes", type=float, default=float("inf"), help="score and stop after so long")
+    parser.add_argument("--from-whisper", action="store_true", help="begin without the shipped network")
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args(arguments)
     stop_at = time.monotonic() + 60 * options.minutes
@@ -38,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     development = development_set(corpus_of(parser, options, held_out=True))
     options.progress.mkdir(exist_ok=True)
     curve = Curve(options.progress / "curve.tsv")
-    start = restore(options.progress) if curve.best_step else _from_whisper()
+    start = restore(options.progress) if curve.best_step else _untrained(options.from_whisper)
     if not curve.is_of(number_of(development)):
         curve.add(curve.best_step, figures(start, development))
     trainer = Trainer(start, curve.best_step, options.steps, options.work / "checkpoint.pt")

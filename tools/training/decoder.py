@@ -36,8 +36,7 @@ class Decoder(nn.Module):
         self._number = {name: number for number, name in enumerate(shapes)}
         self.down = nn.ParameterList(torch.randn(RANK, inputs) * inputs**-0.5 for _, inputs in shapes.values())
         self.up = nn.ParameterList(torch.zeros(outputs, RANK) for outputs, _ in shapes.values())
-        task = ("en", "transcribe") * (not network.BASE.endswith(".en"))
-        self._start = self._special("startoftranscript", *task, "notimestamps")
+        self._start = self._special("startoftranscript", "en", "transcribe", "notimestamps")
 
     def adapter(self) -> dict[str, Tensor]:
         """By the published file's names. `up @ down` is added to each matrix."""

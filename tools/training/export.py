@@ -27,7 +27,7 @@ def export(listener: Listener, folder: Path) -> None:
 def restore(folder: Path) -> Listener:
     """What was exported, but for its rounding."""
     listener, stored = Listener(), load_file(folder / ADAPTER)
-    listener.network = _restore_network(folder / NETWORK)
+    listener.network = restore_network(folder / NETWORK)
     for name, weight in listener.decoder.adapter().items():
         weight.data.copy_(stored[name])
     return listener
@@ -65,7 +65,7 @@ def _export_network(network: Network, out: Path) -> None:
         partial.replace(out)
 
 
-def _restore_network(weights: Path) -> Network:
+def restore_network(weights: Path) -> Network:
     graph = onnx.load(weights).graph
     stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
     for node in graph.node:

@@ -12,7 +12,7 @@ from audio.recognition.ctc import PHONES
 from audio.recognition.harmonics import LAYERS as HARMONICS
 from audio.recognition.phones import SCENES, VOICES
 
-BASE = "openai/whisper-base.en"
+BASE = "openai/whisper-base"
 WIDTH, LAYERS, MELS = 512, 6, 80
 FINE_LAYERS = 2  # the others run at half the frame rate, which trains a third faster
 VOICE_WIDTH, PITCH_WIDTH, PITCH_BANDS = 192, 32, 9
