@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from grammars.intents import Intent
+
 _FOLDER = Path(__file__).with_name("english")
 
 
@@ -28,6 +30,7 @@ class Command:
     guide: bool = False
     reply: bool = False
     weighty: bool = False
+    costly: bool = False
     harmless: bool = False
     role: Literal["step", "aside", "house_rule", "plan", "reseat"] = "step"
     starts: bool = False
@@ -99,6 +102,12 @@ ENGLISH = Language()
 COMMANDS, MOMENTS = ENGLISH.commands, ENGLISH.moments
 
 
+def is_costly(intent: Intent, language: Language = ENGLISH) -> bool:
+    """Whether it takes points away or ends something. A verdict does, unless it gives the point."""
+    gives = intent.slots.get("verdict") == "match" or intent.slots.get("fits")
+    return language.commands[intent.name].costly and not gives
+
+
 @cache
 def english_with(*added: Path) -> Language:
     return Language(added) if added else ENGLISH
@@ -111,7 +120,7 @@ def counting(moment: str, woke: bool, language: Language = ENGLISH) -> frozenset
     if not woke:
         return frozenset(now.bare)
     general = () if now.closed else (name for name, command in language.commands.items() if not command.reply)
-    return frozenset([*now.bare, *now.expected, *general])
+    return frozenset([*now.bare, *now.expected, *now.possible, *general])
 
 
 def suits(situations: Collection[str], moment: str) -> bool:

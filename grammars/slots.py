@@ -31,15 +31,76 @@ class Word(TypedDict, total=False):
 
 
 @_of(
-    "player", "leave", "swap_seats", "skip_player", "player_back", "set_turn", "withdraw_help", "pass", "pays", "own_up"
+    *("player", "leave", "swap_seats", "skip_player", "player_back", "set_turn", "withdraw_help", "pass", "pays"),
+    *("own_up", "pair_up", "free_roles", "which_cards", "swap_pile"),
 )
 class Who(TypedDict, total=False):
     who: tuple[int | str, ...]  # seats or names
 
 
-@_of("whose_turn", "team", "foul", "give_up")
+@_of("whose_turn", "team", "give_up")
 class Team(TypedDict, total=False):
     team: int | str
+
+
+@_of("foul")
+class Foul(Team, Who, total=False):
+    pass
+
+
+@_of("no")
+class Refusal(TypedDict, total=False):
+    later: bool  # "not yet"
+
+
+@_of("age")
+class Age(TypedDict, total=False):
+    who: tuple[int | str, ...]
+    ages: tuple[int, ...]
+    child: bool  # where no age is given
+
+
+@_of("forget")
+class Forgetting(Who, total=False):
+    everyone: bool
+
+
+@_of("set_score")
+class Score(Team, total=False):
+    points: int
+
+
+@_of("same_words")
+class SameWords(TypedDict, total=False):
+    words: tuple[str, ...]
+    on: bool
+
+
+@_of("short_game")
+class Shortness(TypedDict, total=False):
+    short: bool
+
+
+@_of("object", "no_foul", "had_it", "undo", "read_back")
+class EarlierTurn(Who, total=False):
+    """How a turn or a round was named. grammars/parsing/mentions.py finds these in any wording."""
+
+    about: tuple[str | tuple[str, ...], ...]
+    place: int
+    back: int
+    among: str
+    earlier: bool
+
+
+@_of("fell")
+class Fall(EarlierTurn, total=False):
+    side: str
+
+
+@_of("mend_turn")
+class Mending(TypedDict, total=False):
+    turns: tuple[int, ...]  # the indexes of those that fit
+    intent: Intent
 
 
 @_of("play", "teach")
@@ -80,10 +141,14 @@ class Stars(TypedDict, total=False):
     stars: int
 
 
-@_of("dealing", "bricks")
+@_of("dealing", "bricks", "host_plays")
 class Dealing(TypedDict, total=False):
     dealing: Literal["box", "dealt", "draft", "partner"]
     pace: Literal["timed", "untimed", "practice"]
+    game: str | None
+    has_box: bool
+    host_plays: bool
+    walls: bool
 
 
 @_of("family")
@@ -126,7 +191,7 @@ class Pause(TypedDict, total=False):
 
 
 @_of("records")
-class RecordKind(TypedDict, total=False):
+class RecordKind(Who, total=False):
     kind: Literal["score", "build", "pair"]
 
 
@@ -151,10 +216,12 @@ class Explanations(TypedDict, total=False):
 @_of("volume")
 class Volume(TypedDict, total=False):
     level: int
+    percent: int
     step: int
+    by: int
 
 
-@_of("speech_rate", "caution")
+@_of("speech_rate", "caution", "count_pace")
 class Step(TypedDict, total=False):
     step: int
 
@@ -163,13 +230,12 @@ class Step(TypedDict, total=False):
 class Length(TypedDict, total=False):
     minutes: float
     seconds: int
+    step: int  # the length is one to add, or to take off
 
 
 @_of("timed_count")
-class TimedCount(TypedDict, total=False):
-    minutes: float
+class TimedCount(Length, total=False):
     on: bool
-    seconds: int
 
 
 @_of("ticks", "time_calls", "one_at_a_time", "remarks", "auto_deal", "keep_score")
@@ -203,7 +269,7 @@ class Cards(TypedDict, total=False):
     size: int
 
 
-@_of("add_card", "remove_card", "spell")
+@_of("add_card", "remove_card", "spell", "define")
 class Card(TypedDict, total=False):
     card: str
 
@@ -223,12 +289,14 @@ class Size(TypedDict, total=False):
 
 @_of("offer_help")
 class Help(TypedDict, total=False):
+    host: bool
     past: bool
     who: tuple[int | str, ...]  # seats or names
 
 
 @_of("scored", "outcome", "overrule")
-class Outcome(TypedDict, total=False):
+class Outcome(EarlierTurn, total=False):
+    helper: int | str
     close: bool  # the words differed, but the table allows it
     verdict: Literal["match", "miss"]
 
@@ -251,6 +319,11 @@ class Placing(TypedDict, total=False):
     pile: int
 
 
+@_of("deal_rest")
+class DraftEnd(TypedDict, total=False):
+    as_it_is: bool
+
+
 @_of("choose_pile")
 class PileChoice(TypedDict, total=False):
     card: str
@@ -268,7 +341,7 @@ class Pace(TypedDict, total=False):
     pace: Literal["timed", "untimed", "practice"]
 
 
-@_of("give_role")
+@_of("give_role", "fix_role")
 class Role(TypedDict, total=False):
     role: str
     who: tuple[int | str, ...]  # seats or names
@@ -285,7 +358,7 @@ class TeamTitle(TypedDict, total=False):
     title: str
 
 
-class Details(GameChoice, Stars, Dealing, Family, Teams, Lineup, total=False):
+class Details(GameChoice, Stars, Dealing, Family, Shortness, Teams, Lineup, total=False):
     """All that can be said of a game before it begins."""
 
     theme: str

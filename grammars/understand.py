@@ -10,6 +10,7 @@ from functools import cache
 from grammars.intents import Intent
 from grammars.language import ENGLISH, Language, load
 from grammars.meaning.sentence import meant
+from grammars.parsing.ages import with_ages_last
 from grammars.parsing.corrections import last_version
 from grammars.parsing.names import with_letters_joined
 from grammars.parsing.reading import CATCH_ALL, common_words, read
@@ -45,7 +46,7 @@ def understand(
         best, asked = read(heard, moment, woke=False), text.rstrip().endswith("?")
         return list(best.intents) if best and not (asked and best.weighty) else []  # "Ready?" is for the table
 
-    joined = with_letters_joined(text)
+    joined = with_ages_last(with_letters_joined(text), names)
     heard = Utterance(joined, tokenise(joined), names, common_words(language), language, cards)
     return understood(last_version(heard, moment, understood))
 

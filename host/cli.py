@@ -204,7 +204,7 @@ def _print(options: argparse.Namespace) -> int:
     if options.what == "guide":
         print_guide(out, options.paper, settings.wake_word)
     elif options.what == "blueprints":
-        print_blueprints(out, options.paper, options.seed)
+        print_blueprints(out, options.paper, 1 if options.walls and options.seed is None else options.seed)
     else:
         own_deck = options.deck or settings.deck
         print_deck(load_deck(Path(own_deck)) if own_deck else builtin_deck(), out, options.paper)
@@ -304,7 +304,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     pages.add_argument("--out", type=Path, metavar="OUT.pdf", help="default: deck.pdf, blueprints.pdf or guide.pdf")
     pages.add_argument("--paper", type=str.lower, choices=("a4", "letter"), default="a4")
     pages.add_argument("--deck", type=Path, metavar="FILE", help="your own deck, as text or CSV")
-    pages.add_argument("--seed", type=int, default=1, metavar="N", help="another number gives other blueprints")
+    pages.add_argument("--walls", action="store_true", help="the blueprints of plain walls, numbers 1 to 108")
+    pages.add_argument("--seed", type=int, metavar="N", help="another set of walls; the usual one is 1")
 
     records = command("records", _records, "list or erase the records", "state")
     records.add_argument("action", nargs="?", choices=("list", "erase"), default="list")

@@ -10,6 +10,8 @@ from typing import Literal
 from grammars.intents import Intent
 from grammars.language import ENGLISH, Language, Moment
 from grammars.understand import phrases, understand
+from grammars.words import same_word
+from grammars.words.childs import same_for_a_child
 
 Verdict = Literal["match", "miss", "foul", "unsure"]
 Sound = Literal["awake", "blip", "match", "miss", "tick", "chime", "fanfare"]
@@ -46,6 +48,13 @@ class RefereeQuestion:
     players: int = 2
     names_allowed: bool = False
     lean: float = field(default=0.0, compare=False, repr=False)  # added to the log-odds, from this table's turns
+    same_words: tuple[tuple[str, str], ...] = ()  # by a house rule
+    with_children: bool = False  # a child's form of a word is that word
+
+    def agree(self, one: str, other: str) -> bool:
+        pairs = (*self.same_words, *(pair[::-1] for pair in self.same_words))
+        by_rule = any(same_word(one, first) and same_word(other, second) for first, second in pairs)
+        return same_word(one, other) or by_rule or (self.with_children and same_for_a_child(one, other))
 
 
 # Inputs to the dialogue.

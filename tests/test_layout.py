@@ -15,7 +15,7 @@ OURS = {*MAY_IMPORT, "tests", "tools"}
 ROWS = {
     "host": "__main__; cli; commands; drivers; session; games; dialogue ears; referee; storage messages",
     "audio": "speaking; recognition; detection; cleaning; devices; files child memory; samples",
-    "grammars": "understand hearsay; meaning; parsing; speaking; deck; words; slots; language intents decoding",
+    "grammars": "understand hearsay; meaning; parsing; speaking; deck; words; slots language; intents decoding",
 }
 
 

@@ -1,3 +1,11 @@
 """Echo, channels and steering."""
 
-__all__ = ["colour", "echo", "microphones", "roles", "separation", "wiring"]  # the modules that others may import
+__all__ = [
+    "colour",
+    "echo",
+    "microphones",
+    "roles",
+    "separation",
+    "sorter",
+    "wiring",
+]  # the modules that others may import

@@ -48,10 +48,10 @@ def _note(pitch: float, ring: float) -> Samples:
     return np.asarray(np.minimum(t / 0.006, 1) * (1 - t / ring) * np.sum(partials, axis=0), np.float32)
 
 
-def count(words: Sequence[Samples]) -> Samples:
+def count(words: Sequence[Samples], beat: float = BEAT) -> Samples:
     """Spoken words, each starting on its beat. One that would run into the next is quickened."""
-    room = frames(BEAT - 0.05)
-    return in_rhythm([*(resample(word, max(len(word), room), room) for word in words[:-1]), words[-1]], BEAT)
+    room = frames(beat - 0.05)
+    return in_rhythm([*(resample(word, max(len(word), room), room) for word in words[:-1]), words[-1]], beat)
 
 
 def in_rhythm(parts: Sequence[Samples], step: float) -> Samples:

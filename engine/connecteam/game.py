@@ -6,17 +6,8 @@ A game never changes; moves.py makes the next one. These fields are the saved fo
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.connecteam.variants import (
-    DRAW_PILE,
-    HAND_SIZES,
-    MOST_PILES,
-    MOST_PLAYERS,
-    VARIANTS,
-    Objective,
-    Variant,
-    objective_deck,
-)
-from engine.table import going_left, require, seats
+from engine.connecteam.variants import MOST_PILES, VARIANTS, Objective, Variant, objective_deck
+from engine.table import Circles, going_left, require, seats
 
 Verdict = Literal["match", "miss", "foul"]
 Dealing = Literal["box", "dealt", "draft", "partner"]
@@ -44,6 +35,7 @@ class Turn:
     fits_theme: bool = False
     payer: int | None = None  # chosen where both of the pair could pay for a miss
     claim: Objective | None = None  # the table's choice among several objectives met
+    team: int = 1
 
 
 @dataclass(frozen=True)
@@ -52,7 +44,9 @@ class Placement:
 
     card: str
     pile: int  # an index; one past the last starts a new pile
-    offer: Cards  # what it was chosen from
+    offer: Cards  # the hand that it was chosen from
+    seat: int = 0  # 0 in format 1
+    aim: str = ""  # the word that the host had in mind
 
 
 @dataclass(frozen=True)
@@ -65,6 +59,18 @@ class Recount:
 
 
 @dataclass(frozen=True)
+class Amendment:
+    """A change to an earlier turn or to the score, kept so that it can be undone."""
+
+    turns: int  # how many had been played
+    recounts: int
+    had_pile: bool  # in hand at the time
+    corrections: tuple[int, ...]  # as they were
+    index: int = 0
+    turn: Turn | None = None  # as it was
+
+
+@dataclass(frozen=True)
 class Game:
     variant: str
     players: int
@@ -73,7 +79,7 @@ class Game:
     dealing: Dealing = "box"
     hard: bool = False
     placed: tuple[Placement, ...] = ()
-    offer: Cards = ()  # the cards that the drafting player may choose from
+    offer: Cards = ()  # format 1 kept no hands, but only the cards of the player in turn
     dealt: tuple[Cards, ...] = ()
     piles: int | None = None  # None until phase one ends
     turns: tuple[Turn, ...] = ()
@@ -84,10 +90,20 @@ class Game:
     talked_at: int | None = None  # how many turns were played when the team owned up
     stopped: bool = False
     recounts: tuple[Recount, ...] = ()
+    seating: Circles = ()  # where it is not one circle in the order of the seats
+    joined: int = 0  # players who came after the start
+    corrections: tuple[int, ...] = ()  # points that the table has added to each team's score
+    amendments: tuple[Amendment, ...] = ()
+    hands: tuple[Cards, ...] = ()  # in a draft, one a seat
+    host_seat: int | None = None
+    host_word: str = ""  # for the next dealt pile
+    ladder: tuple[tuple[Cards, ...], ...] = ()  # for each turn, piles to deal, from the easiest to the hardest
+    level: float = 0.0  # on that ladder, at the start
+    swapped_at: int | None = None  # how many turns were played when a pile was last swapped
 
     def __post_init__(self) -> None:
         require(self.variant in VARIANTS, "no_such_variant")
-        check_players(self.rules, self.players)
+        check_players(self.rules, self.players - self.joined, with_host=self.host is not None)
         require(len(self.objectives) == self.rules.objectives, "objective_count", count=self.rules.objectives)
         deck = objective_deck(self.rules, self.players)
         for objective in self.objectives:
@@ -99,7 +115,8 @@ class Game:
             require(self.piles >= len(self.turns), "piles_played", count=len(self.turns))
         named = [self.active, self.helper or 1, *self.away, *(seat for turn in self.turns for seat in turn.pair)]
         require(set(named) <= set(seats(self.players)), "no_such_seat", players=self.players)
-        require(self.players - len(self.away) >= 2, "too_few_left", least=2)
+        require(sorted(seat for one in self.circles for seat in one) == list(seats(self.players)), "teams_not_everyone")
+        require(all(len(set(circle) - set(self.away)) >= 2 for circle in self.circles), "too_few_left", least=2)
 
     def is_possible(self) -> bool:
         """Asked of a saved game, which may hold what no moves lead to."""
@@ -113,6 +130,14 @@ class Game:
             and all(len(cards) >= 2 for cards in self.dealt)
             and 0 <= (self.talked_at or 0) <= 1000
             and (self.piles is not None or not self.turns)
+            and len(self.circles) == self.rules.teams
+            and all(turn.team in seats(self.rules.teams) for turn in self.turns)
+            and {self.host_seat, *(placement.seat or None for placement in self.placed)} <= {None, *seats(self.players)}
+            and all(0 <= one.index < len(self.turns) for one in self.amendments if one.turn)
+            and all(abs(points) < 1000 for points in self.corrections)
+            and len(self.ladder) in (0, len(self.dealt))
+            and all(rungs and all(len(cards) >= 2 for cards in rungs) for rungs in self.ladder)
+            and 0 <= self.joined < 100
         )
 
     @property
@@ -120,9 +145,27 @@ class Game:
         return VARIANTS[self.variant]
 
     @property
+    def circles(self) -> Circles:
+        return self.seating or (seats(self.players),)
+
+    @property
+    def team(self) -> int:
+        """The one in turn, from 1."""
+        return next(number for number, circle in enumerate(self.circles, 1) if self.active in circle)
+
+    @property
     def pair(self) -> tuple[int, int]:
-        first, second, *_ = going_left(seats(self.players), self.active, self.away)
+        first, second, *_ = going_left(self.circles[self.team - 1], self.active, self.away)
         return first, second
+
+    @property
+    def host(self) -> int | None:
+        """The seat that the host plays in, if any."""
+        return 2 if self.dealing == "partner" else self.host_seat
+
+    @property
+    def sets_record(self) -> bool:
+        return not (self.joined or any(self.corrections))
 
     @property
     def piles_left(self) -> int:
@@ -141,13 +184,22 @@ class Game:
 
     @property
     def cards_to_place(self) -> int:
-        return self.players * HAND_SIZES[self.players] + DRAW_PILE.get(self.players, 0) - len(self.placed)
+        return 2 * MOST_PILES + (self.players - self.joined == 5) - len(self.placed)  # as many as the box deals
 
     @property
     def drafter(self) -> int:
-        present = going_left(seats(self.players), 1, self.away)
+        circle = [seat for one in self.circles for seat in one]
+        if self.placed and (last := self.placed[-1].seat):
+            return going_left(circle, circle[(circle.index(last) + 1) % len(circle)], self.away)[0]
+        present = going_left(circle, circle[0], self.away)
         return present[len(self.placed) % len(present)]
 
+    def hand(self, seat: int) -> Cards:
+        if self.hands:
+            return self.hands[seat - 1] if seat <= len(self.hands) else ()
+        return self.offer if seat == self.drafter else ()
 
-def check_players(rules: Variant, players: int) -> None:
-    require(rules.least_players <= players <= MOST_PLAYERS, "players", least=rules.least_players, most=MOST_PLAYERS)
+
+def check_players(rules: Variant, players: int, *, with_host: bool = False) -> None:
+    least = min(rules.least_players, 2) if with_host else rules.least_players
+    require(least <= players <= rules.most_players, "players", least=rules.least_players, most=rules.most_players)

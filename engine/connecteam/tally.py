@@ -17,7 +17,8 @@ class Tally:
 
     open: tuple[Objective, ...]
     help_cards: tuple[int, ...]  # the seats whose card is still active
-    score: int = 0
+    scores: tuple[int, ...]  # of each team
+    score: int = 0  # of the team that played the turn
     won: tuple[Objective, ...] = ()
     successes: int = 0  # matches that count towards the Mission's goal
     in_theme: int = 0
@@ -40,13 +41,26 @@ class Needs:
 @lru_cache(maxsize=32)
 def tally(game: Game) -> Tally:
     holders = seats(game.players) if has_help_cards(game.rules, game.players) else ()
-    standing = Tally(tuple(sorted(game.objectives, key=OBJECTIVE_CARDS.index)), holders)
+    scores = [*game.corrections, *[0] * game.rules.teams][: game.rules.teams]
+    standing = Tally(tuple(sorted(game.objectives, key=OBJECTIVE_CARDS.index)), holders, (), scores[0])
     for index, turn in enumerate(game.turns):
         cards = _without(standing.help_cards, turn.helper)
-        standing = replace(standing, help_cards=cards, met=(), taken=None, could_pay=())
+        standing = replace(standing, help_cards=cards, score=scores[turn.team - 1], met=(), taken=None, could_pay=())
         standing = _match(game, index, standing) if turn.verdict == "match" else _miss(game, turn, standing)
         standing = replace(standing, open=_without(standing.open, "first"))
-    return standing
+        scores[turn.team - 1] = standing.score
+    return replace(standing, score=max(0, standing.score), scores=tuple(max(0, score) for score in scores))
+
+
+def until(game: Game, index: int) -> Game:
+    """As it stood after one of its turns."""
+    return replace(game, turns=game.turns[: index + 1 or None])
+
+
+def leader(game: Game) -> int | None:
+    """The team that is ahead of the other."""
+    scores = tally(game).scores
+    return scores.index(max(scores)) + 1 if len(set(scores)) > 1 else None
 
 
 def helpers(game: Game) -> tuple[int, ...]:

@@ -11,8 +11,9 @@ Result = Literal["failure", "good", "excellent", "symbiosis"]
 OBJECTIVE_CARDS: tuple[Objective, ...] = ("first", "last", "three_players", "three_cards", "streak", "streak")
 HAND_SIZES: Mapping[int, int] = {2: 6, 3: 8, 4: 6, 5: 5, 6: 4}
 DRAW_PILE: Mapping[int, int] = {2: 12}
-MOST_PLAYERS = 6
+MOST_PLAYERS, MOST_IN_TEAMS = 6, 16
 MOST_PILES = 12
+SHORT_GAME = 6  # piles; the connection scale is for more
 SCALE = (0, 4, 6, 8, 11, 14)  # the least score of each level of the connection scale
 RESULTS: tuple[Result, ...] = ("failure", "good", "excellent", "symbiosis")
 
@@ -47,6 +48,8 @@ class Variant:
     theme_bands: Bands | None = None  # over the matches in the theme; also lifts the ban on names
     least_score: int = 0
     least_players: int = 2
+    most_players: int = MOST_PLAYERS
+    teams: int = 1
     objectives: int = 3
     all_objectives: bool = False
     successes: Successes | None = None
@@ -72,6 +75,7 @@ MISSION_NAMES: Mapping[int, str] = {number: f"mission_{number}" for number in MI
 VARIANTS: Mapping[str, Variant] = {
     "connecteam": Variant(),
     "challenge": Variant(theme_bands=Bands(3, 4, 5), least_score=8),
+    "two_teams": Variant(least_players=4, most_players=MOST_IN_TEAMS, teams=2, objectives=0, help_cards=False),
     **{MISSION_NAMES[number]: mission for number, mission in MISSIONS.items()},
 }
 
@@ -81,9 +85,19 @@ def level(score: int) -> int:
     return sum(score >= least for least in SCALE) - 1
 
 
+def level_for_length(score: int, piles: int, objectives: int) -> int:
+    """Of a short game, by its share of the points that could be had."""
+    return level(round(score * (MOST_PILES + Variant().objectives) / (piles + min(piles, objectives))))
+
+
+def hand_size(players: int) -> int:
+    """The box stops at six. More share about as many cards."""
+    return HAND_SIZES.get(players, max(2, 2 * MOST_PILES // players))
+
+
 def has_help_cards(variant: Variant, players: int) -> bool:
-    return variant.help_cards and players > 2
+    return variant.help_cards and (players > 2 or variant.misses_cost_help)
 
 
 def objective_deck(variant: Variant, players: int) -> tuple[Objective, ...]:
-    return tuple(card for card in OBJECTIVE_CARDS if card != "three_players" or has_help_cards(variant, players))
+    return tuple(card for card in OBJECTIVE_CARDS if card != "three_players" or (variant.help_cards and players > 2))

@@ -1,4 +1,4 @@
-"""Blueprints for common toy bricks: walls two studs thick, drawn from the side. Lengths are in studs."""
+"""Blueprints for common toy bricks, two studs thick and drawn from the side, and the generator of plain walls."""
 
 import random
 from collections import Counter
@@ -15,7 +15,7 @@ MARGIN = 0.5  # studs by which the centre of weight must lie inside the base
 class Brick(NamedTuple):
     row: int  # from the table up
     left: int
-    length: int
+    length: int  # in studs
 
     @property
     def right(self) -> int:
@@ -48,10 +48,10 @@ def card_numbers(stars: int) -> range:
     return range((stars - 1) * CARDS_A_STAR + 1, stars * CARDS_A_STAR + 1)
 
 
-def shuffled_cards(stars: int, rng: random.Random, recent: Sequence[int] = ()) -> tuple[int, ...]:
+def shuffled_cards(numbers: Sequence[int], rng: random.Random, recent: Sequence[int] = ()) -> tuple[int, ...]:
     """The order in which to call the cards. Recent ones come last, the oldest first."""
     age = {number: place for place, number in enumerate(recent)}
-    return tuple(sorted(rng.sample(card_numbers(stars), CARDS_A_STAR), key=lambda number: age.get(number, -1)))
+    return tuple(sorted(rng.sample(numbers, len(numbers)), key=lambda number: age.get(number, -1)))
 
 
 def blueprints(seed: int = 1) -> list[Blueprint]:
@@ -76,13 +76,12 @@ def can_be_built(bricks: Sequence[Brick], kit: Mapping[int, int]) -> bool:
     """Laid in this order, each brick fits and nothing topples, and they end as one piece."""
     if Counter(brick.length for brick in bricks) - Counter(kit):
         return False
-    for count, brick in enumerate(bricks):
-        laid = bricks[:count]
-        if any(_overlap(brick, other) for other in laid if other.row >= brick.row):
-            return False
-        if not all(map(_stands, _pieces([*laid, brick]))):
-            return False
-    return len(_pieces(bricks)) == 1
+    return all(can_be_laid(brick, bricks[:count]) for count, brick in enumerate(bricks)) and len(_pieces(bricks)) == 1
+
+
+def can_be_laid(brick: Brick, laid: Sequence[Brick]) -> bool:
+    is_free = not any(overlap(brick, other) for other in laid if other.row >= brick.row)
+    return is_free and all(map(_stands, _pieces([*laid, brick])))
 
 
 def _sketch(level: Level, rng: random.Random) -> tuple[Brick, ...]:
@@ -91,19 +90,19 @@ def _sketch(level: Level, rng: random.Random) -> tuple[Brick, ...]:
     for length in rng.sample(list(Counter(level.kit).elements()), level.bricks):
         near = rng.choice(bricks).left if bricks else 0
         brick = Brick(0, near + rng.randint(-length, LONG), length)
-        bricks.append(brick._replace(row=max((one.row + 1 for one in bricks if _overlap(brick, one)), default=0)))
+        bricks.append(brick._replace(row=max((one.row + 1 for one in bricks if overlap(brick, one)), default=0)))
     return _aligned(bricks)
 
 
 def _suits(bricks: Sequence[Brick], level: Level) -> bool:
     rows, feet = bricks[-1].row + 1, sum(brick.row == 0 for brick in bricks)
     fits_a_card = max(brick.right for brick in bricks) <= WIDEST and level.least_rows <= rows <= TALLEST
-    return fits_a_card and feet <= level.most_feet and all(_is_held(brick, bricks) for brick in bricks)
+    return fits_a_card and feet <= level.most_feet and all(is_held(brick, bricks) for brick in bricks)
 
 
-def _is_held(brick: Brick, bricks: Sequence[Brick]) -> bool:
+def is_held(brick: Brick, bricks: Sequence[Brick]) -> bool:
     """At least half of it lies on other bricks, or it would snap off when the next is pressed on."""
-    return brick.row == 0 or 2 * sum(_overlap(brick, one) for one in bricks if one.row == brick.row - 1) >= brick.length
+    return brick.row == 0 or 2 * sum(overlap(brick, one) for one in bricks if one.row == brick.row - 1) >= brick.length
 
 
 def _aligned(bricks: Collection[Brick]) -> tuple[Brick, ...]:
@@ -111,7 +110,7 @@ def _aligned(bricks: Collection[Brick]) -> tuple[Brick, ...]:
     return tuple(sorted(brick._replace(left=brick.left - edge) for brick in bricks))
 
 
-def _overlap(one: Brick, other: Brick) -> int:
+def overlap(one: Brick, other: Brick) -> int:
     return max(0, min(one.right, other.right) - max(one.left, other.left))
 
 
@@ -119,7 +118,7 @@ def _pieces(bricks: Sequence[Brick]) -> list[list[Brick]]:
     """The groups that studs hold together."""
     pieces: list[list[Brick]] = []
     for brick in bricks:
-        joined = [one for one in pieces if any(abs(b.row - brick.row) == 1 and _overlap(b, brick) for b in one)]
+        joined = [one for one in pieces if any(abs(b.row - brick.row) == 1 and overlap(b, brick) for b in one)]
         pieces = [*(one for one in pieces if one not in joined), [brick, *(b for one in joined for b in one)]]
     return pieces
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Literal
 
-from engine.table import going_left, require, seats
+from engine.table import Circles, going_left, require, seats
+from engine.team3.things import FIRST_THING, LAST_CARD
 from engine.team3.variants import MOST_STARS, MOST_TEAMS, VARIANTS, Variant
 
 Ending = Literal["built", "had_it", "time", "foul", "gave_up", "wrong", "no_score"]
@@ -33,6 +34,7 @@ class Attempt:
     built: tuple[str, ...] = ()  # structures finished, where there are several
     out: tuple[int, ...] = ()  # teams that have fouled
     easing: Easing = Easing()
+    step: int = 0  # of the host's description, from 1; after the last come the guess and the check
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Round:
     ending: Ending
     team: int | None  # the one that scored, from 1
     crews: tuple[tuple[int, ...], ...] = ()  # each team's seats, in the order of the roles
+    card: int | None = None  # its blueprint, where the host called one
 
     @property
     def build_time(self) -> float | None:
@@ -58,11 +61,21 @@ class Round:
 
 
 @dataclass(frozen=True)
+class Amendment:
+    """A change to an earlier round or to the score, kept so that it can be undone."""
+
+    rounds: int  # how many had been played
+    corrections: tuple[int, ...]  # as they were
+    index: int = 0
+    played: Round | None = None  # as it was
+
+
+@dataclass(frozen=True)
 class Game:
     variant: str
     players: int
     stars: int
-    teams: tuple[tuple[int, ...], ...]
+    teams: Circles
     leads: tuple[int, ...]  # in each team, the seat whose turn it is to take the first role
     separate_blueprints: bool = False
     rounds: tuple[Round, ...] = ()
@@ -73,6 +86,9 @@ class Game:
     joined: int = 0  # players who came after the start, and do not move the targets
     cards: tuple[int, ...] = ()  # with no box: the printed blueprints, in the order that they are called
     cards_skipped: int = 0
+    fixed: tuple[tuple[int, str], ...] = ()  # seats that keep one role
+    corrections: tuple[int, ...] = ()  # successes that the table has added to each team's
+    amendments: tuple[Amendment, ...] = ()
 
     def __post_init__(self) -> None:
         require(self.variant in VARIANTS, "no_such_variant")
@@ -81,7 +97,7 @@ class Game:
         check_teams(self.rules, len(self.teams), self.players, self.stars)
         require(sorted(seat for team in self.teams for seat in team) == list(seats(self.players)), "teams_not_everyone")
         sizes = [len(team) for team in self.teams]
-        require(max(sizes) - min(sizes) <= 1, "teams_uneven")
+        require(max(sizes) - min(sizes) <= 1 + self.joined, "teams_uneven")
         require(set(self.away) <= set(seats(self.players)), "no_such_seat", players=self.players)
         require(len(self.leads) == len(self.teams), "no_such_seat", players=self.players)
         for team, lead in zip(self.teams, self.leads, strict=True):
@@ -99,6 +115,11 @@ class Game:
             and all(set(one.out) <= set(teams) and set(one.built) <= set(self.rules.structures) for one in attempts)
             and all(played.team in (None, *teams) and len(played.leads) == len(teams) for played in self.rounds)
             and all(lead in team for played in self.rounds for lead, team in zip(played.leads, self.teams, strict=True))
+            and len(self.fixed) == len(dict(self.fixed))
+            and all(0 <= one.index < len(self.rounds) for one in self.amendments if one.played)
+            and all(abs(count) < 1000 for count in (*self.corrections, *(one.step for one in attempts)))
+            and all(1 <= card <= LAST_CARD for card in (*self.cards, *(played.card or 1 for played in self.rounds)))
+            and (not self.rules.described or min(self.cards, default=0) >= FIRST_THING)
         )
 
     @property
@@ -116,7 +137,8 @@ class Game:
     @property
     def scores(self) -> tuple[int, ...]:
         won = [played.team for played in self.rounds if played.counts]
-        return tuple(map(won.count, seats(len(self.teams))))
+        corrections = (*self.corrections, *[0] * len(self.teams))
+        return tuple(max(0, won.count(team) + corrections[team - 1]) for team in seats(len(self.teams)))
 
     @property
     def failures(self) -> int:
@@ -137,7 +159,7 @@ class Game:
     @property
     def timed(self) -> bool:
         """Whether the round under way, or else the next, has a clock."""
-        return not self.rules.race and (self.attempt or self).easing.pace == "timed"
+        return not (self.rules.race or self.rules.described) and (self.attempt or self).easing.pace == "timed"
 
     @property
     def cards_called(self) -> tuple[int, ...]:
@@ -149,9 +171,18 @@ class Game:
     def cards_a_round(self) -> int:
         return len(self.teams) if self.separate_blueprints else 1
 
+    def pinned(self, team: int = 1) -> Mapping[str, int]:
+        """The roles that do not move on, with their holders."""
+        present = set(self.teams[team - 1]) - set(self.away)
+        return {role: seat for seat, role in self.fixed if seat in present and role in self.rules.roles}
+
+    def rotating(self, team: int = 1) -> tuple[int, ...]:
+        """Those who take the other roles in turn, from the one who takes the first."""
+        return going_left(self.teams[team - 1], self.leads[team - 1], {*self.away, *self.pinned(team).values()})
+
     def roles(self, team: int = 1) -> Mapping[str, int]:
-        present = going_left(self.teams[team - 1], self.leads[team - 1], self.away)
-        return dict(zip(self.rules.roles, present, strict=False))
+        pinned, others = self.pinned(team), iter(self.rotating(team))
+        return {role: pinned.get(role) or next(others) for role in self.rules.roles}
 
 
 def check_players(rules: Variant, players: int) -> None:

@@ -29,6 +29,7 @@ class Variant:
     most_players: int = 30
     has_stars: bool = True
     race: bool = False  # teams against each other, and no clock
+    described: bool = False  # the host is the Architect, and there is no clock
 
 
 VARIANTS: Mapping[str, Variant] = {
@@ -44,4 +45,5 @@ VARIANTS: Mapping[str, Variant] = {
         has_stars=False,
     ),
     "race": Variant(wins_at=Target(6), loses_at=None, least_players=6, race=True),
+    "described": Variant(wins_at=Target(3), loses_at=Target(3), roles=("builder",), least_players=1, described=True),
 }

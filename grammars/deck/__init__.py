@@ -2,7 +2,7 @@
 
 from grammars.deck.answers import obvious_answers, suggest
 from grammars.deck.cards import Deck, builtin_deck
-from grammars.deck.dealer import deal
+from grammars.deck.dealer import Dealer
 from grammars.deck.files import DeckError, load_deck
 
-__all__ = ["Deck", "DeckError", "builtin_deck", "deal", "load_deck", "obvious_answers", "suggest"]
+__all__ = ["Dealer", "Deck", "DeckError", "builtin_deck", "load_deck", "obvious_answers", "suggest"]

@@ -7,8 +7,8 @@ from itertools import islice
 
 import numpy as np
 
-from grammars.deck.cards import builtin_answers, children_answers
-from grammars.words import fault, normalise
+from grammars.deck.cards import builtin_answers, builtin_deck, children_answers
+from grammars.words import fault, normalise, same_word
 from grammars.words.lexicon import WordClass, look_up
 from grammars.words.prior import called_to_mind, meanings
 
@@ -27,6 +27,23 @@ def suggest(cards: Sequence[str], rng: random.Random | None = None) -> str | Non
         return best[0][0]
     as_good = [word for word, strength in best if strength >= best[0][1] - 0.1]
     return rng.choices(as_good, [6, 2, 1][: len(as_good)])[0]
+
+
+def plain_answer(cards: Sequence[str]) -> str | None:
+    """One that is true of every card, as far as the host can tell."""
+    if set(builtin_deck().cards).issuperset(cards) and not _vouched_for(cards):
+        return None
+    word, strength = next(_ranked(cards), (None, 0.0))
+    return word if strength >= OBVIOUS else None
+
+
+def fits_all(word: str, cards: Sequence[str]) -> bool:
+    return word in _vouched_for(cards) and _is_playable(word, cards)
+
+
+def runner_up(cards: Sequence[str], word: str) -> str | None:
+    others = (other for other, strength in islice(_ranked(cards), 3) if strength >= OBVIOUS)
+    return next((other for other in others if not same_word(other, word)), None)
 
 
 @lru_cache(maxsize=512)

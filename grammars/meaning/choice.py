@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from grammars.intents import Intent
-from grammars.language import Command, Moment, counting, load, suits
+from grammars.language import Language, Moment, counting, is_costly, load, suits
 from grammars.meaning.details import filled
 from grammars.meaning.model import NOT_FOR_ME, model
 from grammars.meaning.topics import is_rule, rule_asked
@@ -13,16 +13,16 @@ from grammars.parsing.questions import inquires, is_asked
 from grammars.parsing.reading import Reading, read
 from grammars.parsing.tokens import word_list, words_of
 from grammars.parsing.utterance import Utterance
+from grammars.parsing.whole import clauses_of, exactly
 
 # The chance that the host needs before it acts: the harder a thing is to take back, the more.
-TO_INFORM, TO_ANSWER, TO_CHANGE, TO_SCORE = 0.3, 0.5, 0.65, 0.75
+TO_INFORM, TO_ANSWER, TO_CHANGE, TO_SCORE, TO_COST = 0.3, 0.5, 0.65, 0.75, 0.8
 TO_ASK = 0.3  # "Did you mean...?"
 OUT_OF_PLACE = 0.15  # more, for what does not suit the moment
 FOUND_PHRASE = 2.0  # times the odds, where the templates found the same thing in part of the sentence
 NOT_ASKED = 0.2  # times the odds of a rule, where the sentence is no question
 WORTH_WEIGHING = 0.04
 _SMALL_TALK = frozenset(["cancel", "hello"])  # not worth a question
-_ONCE_MORE = frozenset(["play_again", "redo"])
 
 
 def likeliest(heard: Utterance, moment: str, reading: Reading | None = None) -> Guess:
@@ -47,14 +47,14 @@ def likeliest(heard: Utterance, moment: str, reading: Reading | None = None) -> 
 def decided(best: Guess, heard: Utterance, moment: str, *, in_doubt: bool = False) -> list[Intent]:
     """The intents, a "perhaps" that puts them to the table first, or nothing."""
     commands, now = [heard.language.commands[intent.name] for intent in best.intents], heard.language.moments[moment]
-    needed = max((_needed(command, now) for command in commands), default=1.0)
+    needed = max((_needed(intent, heard.language, now) for intent in best.intents), default=1.0)
     if needed == TO_INFORM:
         return list(best.intents) if best.chance >= needed else []
     answers = any(command.answers for command in commands)
     if (answers and not best.in_place) or (_is_hedged(heard) and any(command.weighty for command in commands)):
         return []
-    if best.names & _ONCE_MORE and not word_list("forbidding").isdisjoint(heard.words[:3]) and "why" not in heard.words:
-        return []  # the model makes little of a "not"
+    if _is_denied(best, heard, moment):
+        return []
     asks = inquires(heard.words) and word_list("requests").isdisjoint(heard.words[:1])
     in_doubt = best.leaves_number or (
         (in_doubt or asks) and not (answers or all(one.role == "plan" for one in commands))
@@ -71,10 +71,32 @@ def decided(best: Guess, heard: Utterance, moment: str, *, in_doubt: bool = Fals
     return []
 
 
-def _needed(command: Command, now: Moment) -> float:
+def _is_denied(best: Guess, heard: Utterance, moment: str) -> bool:
+    """What follows a "not" is the very thing guessed: "we don't give up". But "why don't we give up" asks for it."""
+    for clause in clauses_of(heard):
+        for at in (at for at, word in enumerate(clause.words) if word in word_list("forbidding")):
+            if "why" in clause.words[:at] or not word_list("subjects").isdisjoint(clause.words[at + 1 : at + 2]):
+                continue
+            start = at + 1
+            while start < len(clause.words) - 1 and clause.words[start] in word_list("between_not_and_verb"):
+                start += 1
+            told = exactly(clause.part(start, len(clause.words)), moment) if start < len(clause.words) else []
+            if told and set(map(_drift, told)) & set(map(_drift, best.intents)):
+                return True
+    return False
+
+
+def _drift(intent: Intent) -> object:
+    return intent.slots.get("verdict") or (intent.name, intent.slots.get("on"), intent.slots.get("step"))
+
+
+def _needed(intent: Intent, language: Language, now: Moment) -> float:
+    command = language.commands[intent.name]
     if command.harmless or command.name == "rule":
         return TO_INFORM
-    if command.weighty or command.name == "undo":
+    if is_costly(intent, language) and command.name != "end_game":  # that one is confirmed anyway
+        return TO_COST
+    if command.weighty:
         return TO_SCORE
     costs_nothing = command.name in ("pause", "end_game") or (command.role == "plan" and now.between_games)
     return TO_ANSWER if command.answers or costs_nothing else TO_CHANGE

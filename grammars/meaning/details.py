@@ -75,6 +75,7 @@ class _Search:
     def free_words(self) -> list[int]:
         """Places of words that carry something of their own."""
         dull = word_list("card_talk") | word_list("soft") | word_list("sentence_words") | word_list("doubts")
+        dull |= word_list("word_talk") if "word}" in self.phrase else set()
         return [at for at, word in enumerate(self.heard.words) if at not in self.used and word not in dull]
 
 
@@ -121,9 +122,11 @@ def _players(search: _Search) -> str:
 
 def _setup(search: _Search) -> str:
     details = [search.worded(detail) for detail in load("meanings")["setup"]]
+    before, age = set(search.used), search.worded("age")
+    search.used = before | {at for at in search.used if search.heard.words[at].isdecimal()}  # the name is a player too
     counted = search.find(load("meanings")["head_count"]["unnamed"])  # "me, Mia and the twins"
     people = ("" if counted else search.worded("names")) or _players(search)
-    return ", ".join(filter(None, [*details, people]))
+    return ", ".join(filter(None, [*details, people, age]))
 
 
 def _objectives(search: _Search) -> str:
@@ -195,4 +198,6 @@ _GAPS: Mapping[str, Callable[[_Search], str]] = {
     "card": _only_card,
     "old": _card,
     "new": _only_card,
+    "word": _card,
+    "second_word": _only_card,
 }

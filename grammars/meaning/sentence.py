@@ -12,6 +12,7 @@ from grammars.meaning.choice import TO_CHANGE, TO_SCORE, decided, likeliest
 from grammars.meaning.cues import commands_touched
 from grammars.meaning.model import known_intents
 from grammars.parsing.choosing import Guess, Traits, choose, has_free_words, is_listed
+from grammars.parsing.mentions import players_mentioned
 from grammars.parsing.reading import is_filler
 from grammars.parsing.tokens import word_list, words_of
 from grammars.parsing.utterance import Utterance
@@ -25,6 +26,8 @@ _LEAD_INS = ("pause", "no", "yes", "okay", "repeat", "skip", "wrong", "thanks", 
 def meant(heard: Utterance, moment: str, *, guess: bool) -> list[Intent]:
     reading = best_reading(heard, moment)
     if not (reading and is_whole(reading, heard)):
+        if named := _only_player_named(heard, moment):
+            return named
         if not guess or not heard.words:
             return _whole_clauses(heard, moment, is_table_talk=False)[0]
         return _pieced_together(likeliest(heard, moment, reading), heard, moment)
@@ -41,6 +44,14 @@ def meant(heard: Utterance, moment: str, *, guess: bool) -> list[Intent]:
     if any("cards" in intent.slots for intent in reading.intents):
         return _pieced_together(traits.guess, heard, moment)
     return decided(traits.guess, heard, moment, in_doubt=traits.single and not reading.passed_over)
+
+
+def _only_player_named(heard: Utterance, moment: str) -> list[Intent]:
+    """Asked "who?", a statement with one name in it gives the answer, in whatever words."""
+    if "player" not in heard.language.moments[moment].bare or not word_list("doubts").isdisjoint(heard.words):
+        return []
+    named = players_mentioned(heard)
+    return [Intent("player", {"who": named})] if len(named) == 1 else []
 
 
 def _pieced_together(best: Guess, heard: Utterance, moment: str) -> list[Intent]:

@@ -1,9 +1,11 @@
 """Templates, numbers, names, corrections, and the one rule that chooses between readings."""
 
 __all__ = [
+    "ages",
     "choosing",
     "corrections",
     "grammar",
+    "mentions",
     "names",
     "piles",
     "questions",

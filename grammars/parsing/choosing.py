@@ -12,7 +12,7 @@ from typing import Literal
 
 from grammars.intents import Intent
 from grammars.language import load, suits
-from grammars.parsing.names import closest_name, is_only_a_name
+from grammars.parsing.names import closest_name, first_names, is_only_a_name
 from grammars.parsing.questions import inquires, is_asked
 from grammars.parsing.reading import Reading
 from grammars.parsing.tokens import word_list, words_of
@@ -93,7 +93,7 @@ class Traits:
         """Enough of its words are the phrase's own, or it is just what the moment waits for."""
         heard, first, now = self._heard, self._first, self._heard.language.moments[self._moment]
         values = (one for value in first.slots.values() for one in (value if isinstance(value, tuple) else (value,)))
-        given = [value for value in values if isinstance(value, str) and value not in heard.players]
+        given = [value for value in values if isinstance(value, str) and not _is_a_person(value, heard)]
         free = sum(len(words_of(value)) for value in given) * has_free_words(first, heard)
         awaited = first.name in now.bare or (first.name in now.expected and free == 1)
         return self._reading.taken - free >= TELLING_WORDS or (self.every_word and (awaited or not free))
@@ -143,9 +143,20 @@ def is_listed(intent: Intent, heard: Utterance) -> bool:
     divider = "|".join([r"[^\w\s]", *word_list("joiners")])
     apart = all(re.search(rf"{re.escape(card)}\s*({divider})", heard.text.lower()) for card in cards[:-1])
     small = word_list("small_words") | word_list("sentence_words") | word_list("soft")
-    is_order = bool(cards) and cards[0] in word_list("orders") and cards[-1] in odd
+    is_order = (
+        bool(cards) and cards[0] in word_list("orders") and cards[-1] in odd and not _is_a_command(cards[-1], heard)
+    )
     cores = [[word for word in words_of(card) if word not in word_list("leaning")] for card in odd]  # "made of metal"
     fit = all(len(core) <= 2 and small.isdisjoint(core) for core in cores)
     long_ones = sum(len(core) > 1 for core in cores)
     closed = not word_list("joiners").isdisjoint(heard.words)
     return bool(cards) and apart and fit and not is_order and long_ones <= closed * (len(odd) < len(cards))
+
+
+def _is_a_command(card: str, heard: Utterance) -> bool:
+    """Nobody tells a child to "stop and go"."""
+    return any(card in command.say for command in heard.language.commands.values())
+
+
+def _is_a_person(name: str, heard: Utterance) -> bool:
+    return name in heard.players or name in first_names()

@@ -70,8 +70,12 @@ def _mended(before: Utterance, marker: str, after: Utterance, moment: str, under
     denies = not set(_words("denial")).isdisjoint(said.split())
     if not (plain or denies or not set(_words("apology")).isdisjoint(said.split())):
         return None
-    if not after.words or after.words in map(words_of, _words("retractions")):
-        return _taken_back(before, moment, understand, plain) if denies or after.words else None
+    if not after.words or after.words in map(words_of, _words("retractions")) or _denies_it(before, after):
+        return (
+            _taken_back(before, moment, understand, plain, outright=bool(after.words))
+            if denies or after.words
+            else None
+        )
     commands, instead = before.language.commands, exactly(after, moment)
     if renamed := _with_name_swapped(before, after, moment):
         return renamed
@@ -91,9 +95,17 @@ def _mended(before: Utterance, marker: str, after: Utterance, moment: str, under
     return after.text if replaces and second[0].name != "thanks" else None
 
 
-def _taken_back(before: Utterance, moment: str, understand: Understand, plain: bool) -> str | None:
+def _denies_it(before: Utterance, after: Utterance) -> bool:
+    """Such as "it fell, no it didn't": a subject and its verb with a "not" that the first part lacks."""
+    short = [word for word in after.words if word not in word_list("forbidding")]
+    is_short = len(short) == 2 and short[0] in word_list("subjects") and short[1] in word_list("auxiliaries")
+    is_negative = [not word_list("forbidding").isdisjoint(part.words) for part in (before, after)]
+    return is_short and is_negative == [False, True]
+
+
+def _taken_back(before: Utterance, moment: str, understand: Understand, plain: bool, *, outright: bool) -> str | None:
     names = [intent.name for intent in understand(before)]
-    if not names or names[-1] in _KEPT_BY_A_NO or names[-1] == "perhaps":
+    if not names or (names[-1] in _KEPT_BY_A_NO and not (outright and names[-1] == "wrong")) or names[-1] == "perhaps":
         return None
     if names[-1] in ("yes", "okay"):  # a plain "yes, no" may be two people
         return _words("denial")[0] if plain else None

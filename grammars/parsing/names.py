@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rapidfuzz.distance import Indel
 
@@ -16,6 +16,11 @@ HALF_A_NAME = 0.8
 CLEAR_LEAD = 0.08  # over the next most like
 SPELLING_WEIGHT = 0.9  # "Tim" is spelt more like "Tom" than it sounds
 FEWEST_LETTERS = 3  # in a row, to count as spelling when nobody has said "spelt"
+
+
+@cache
+def first_names() -> frozenset[str]:
+    return frozenset(load("first-names")["names"].split())
 
 
 def is_only_a_name(word: str, *, unknown_too: bool = True) -> bool:

@@ -34,7 +34,8 @@ def card_sizes(words: Words, known: Collection[Words], *, set_apart: bool) -> li
 
     Where the reader has `set_apart` other cards, the run is one card unless it is plainly several.
     """
-    if words in known or (set_apart and (_in_lexicon(words) or _describes(words, known))):
+    is_one = set_apart and not _all_cards(words, known) and (_in_lexicon(words) or _describes(words))
+    if words in known or is_one:
         return [len(words)]
     sizes: list[int] = []
     while rest := words[sum(sizes) :]:
@@ -74,9 +75,9 @@ def _in_lexicon(words: Words) -> bool:
     return len(words) <= LONGEST_COMPOUND and look_up(" ".join(words)) is not None
 
 
-def _describes(words: Words, known: Collection[Words]) -> bool:
+def _describes(words: Words) -> bool:
     """Such as "wooden spoon": an adjective and its noun."""
     entries = [look_up(word) for word in words]
-    if len(words) != 2 or _all_cards(words, known) or not (entries[0] and entries[1]):
+    if len(words) != 2 or not (entries[0] and entries[1]):
         return False
     return WordClass.OTHER in entries[0].readings and WordClass.NOUN in entries[1].readings

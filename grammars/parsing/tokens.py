@@ -12,7 +12,7 @@ from functools import cache
 from grammars.language import load
 from grammars.words.numbers import NUMBERS
 
-_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*|\d{1,6}(?:\.\d{1,2}\b|st|nd|rd|th)?|[&+]")  # noqa: RUF001
+_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*|\d{1,6}(?:\.\d{1,2}\b|st|nd|rd|th)?|[&+%]")  # noqa: RUF001
 _PAUSE = re.compile(r"[,.;:!?…—–\n]| - ")  # noqa: RUF001
 
 
@@ -76,12 +76,14 @@ def _synonyms() -> dict[str, str]:
 def _join_number(tokens: list[Token]) -> None:
     """Fold the last token into a number that it continues, so that "two hundred and four" is neither two nor four."""
     last = tokens[-1]
-    scale = load("spelling")["scales"].get(last.word)
+    scale = (load("spelling")["scales"] | load("spelling")["groups"]).get(last.word)
     if not scale and not last.word.isdecimal():
         return
     earlier, before = ["", "", *(token.word for token in tokens[-3:-1] if not last.after_pause)][-2:]
     if scale and before.isdecimal() and len(before) <= 3:
         length, number = 2, int(before) * scale
+    elif scale and before == load("spelling")["half"]:
+        length, number = 2, scale // 2
     elif scale:
         length, number = 1, scale
     elif _completes(before, last.word):

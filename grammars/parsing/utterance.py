@@ -44,6 +44,7 @@ class Utterance:
         self.language = language
         self.players = names
         self.known_cards = known_cards(cards)
+        self._own_cards = cards
         self._names = {word for name in names for word in words_of(name)} | word_list("also_names")
         self._common = common
         self.hold(text, tokens)
@@ -101,6 +102,8 @@ class Utterance:
                 "title": self._title,
                 "text": self._text,
                 "card": self._card,
+                "known_card": self._known_card,
+                "own_card": self._own_card,
                 "cards": self._cards,
             }[kind]
             self._filled[kind, at] = list(read(at))
@@ -236,6 +239,16 @@ class Utterance:
         if end := self._known_card_end(at):
             yield end, self.written(at, end), TEXT_COST
         yield from (one for one in self._text(at) if word_list("sentence_words").isdisjoint(self.words[at : one[0]]))
+
+    def _known_card(self, at: int) -> Iterator[Filled]:
+        for end in range(at + 1, min(at + LONGEST_CARD, len(self.words)) + 1):
+            if self.words[at:end] in self.known_cards:
+                yield end, self.written(at, end), TEXT_COST
+
+    def _own_card(self, at: int) -> Iterator[Filled]:
+        """One that is in play, or in the table's own deck."""
+        own = set(map(words_of, self._own_cards))
+        yield from (one for one in self._known_card(at) if self.words[at : one[0]] in own)
 
     def _cards(self, at: int) -> Iterator[Filled]:
         """Two or more cards, set apart by pauses, by "and" or by plain sense."""

@@ -7,7 +7,7 @@ from host.dialogue.hosting import Games, Records, ability, language_of
 from host.games import GAMES
 from host.storage.journal import HeldError, Journal
 from host.storage.machine import note_fault
-from host.storage.records import all_records, best_pair, best_score, fastest_build
+from host.storage.records import all_records, best_pair, best_score, comparable, fastest_build
 from host.storage.saved import Memory, Record, Table
 
 
@@ -24,13 +24,14 @@ def describe_records(state_dir: Path, games: Games = GAMES) -> list[str]:
             if journal.conditions & {"newer", "unreadable"}
             else ["No records yet.", *journal.notices()]
         )
-    family = [record for record in records if record.table.family]
-    return [
-        f"Games played: {len(records)}",
-        *_bests([record for record in records if not record.table.family], games),
-        *(f"Family play. {text}" for text in _bests(family, games)),
-        *journal.notices(),
-    ]
+    kinds = {
+        "": Table(),
+        "Family play. ": Table(family=True),
+        "With the host. ": Table(host=1),
+        "Family play with the host. ": Table(family=True, host=1),
+    }
+    bests = (label + text for label, table in kinds.items() for text in _bests(comparable(records, table), games))
+    return [f"Games played: {len(records)}", *bests, *journal.notices()]
 
 
 def _bests(records: list[Record], games: Games) -> list[str]:

@@ -6,7 +6,7 @@ Each does nothing by default. The dialogue reaches one through `scene.able`, so 
 from collections.abc import Mapping, Sequence
 from typing import Generic, Literal
 
-from engine.table import IllegalMove
+from engine.table import Circles, IllegalMove, seats
 from grammars.intents import Intent
 from grammars.slots import Details
 from grammars.speaking.lines import line
@@ -40,6 +40,10 @@ class Planning(Generic[G]):
         """The plan that would set this game up again, before `changes` are laid over it."""
         return GamePlan(game.variant)
 
+    def next_time(self, game: G) -> GamePlan:
+        """What the table is likely to want on another evening."""
+        return self.replanned(game, GamePlan())
+
     def variant(self, scene: Scene, plan: GamePlan) -> str:
         assert plan.game
         return plan.game
@@ -57,6 +61,10 @@ class SettingUp(Generic[G]):
     def asks_players(self, plan: GamePlan) -> bool:
         return True
 
+    def head_counts(self, plan: GamePlan, possible: range) -> range:
+        """How many people can take those seats, some of which the host may fill."""
+        return possible
+
     def seated(self, scene: Scene, plan: GamePlan, variant: str, names: Names) -> tuple[GamePlan, Names] | None:
         """The plan and the seats as they will be, or None after asking the table something."""
         return plan, names
@@ -69,9 +77,9 @@ class SettingUp(Generic[G]):
         """The game will now begin."""
         return game
 
-    def host_plays(self, game: G) -> bool:
-        """Whether one of its seats is the host's."""
-        return False
+    def host_seat(self, game: G) -> int:
+        """The seat that the host plays in, or 0."""
+        return 0
 
 
 class Clock:
@@ -163,6 +171,10 @@ class Lessons:
         """Its steps, each a line `lesson.<name>.<step>`. A step called "practice" is that moment."""
         return []
 
+    def is_taught_by_playing(self, scene: Scene) -> bool:
+        """Then the lesson is not offered."""
+        return False
+
     def lesson_fields(self, scene: Scene) -> Mapping[str, object]:
         return {}
 
@@ -180,6 +192,19 @@ class Seating(Generic[G]):
 
     def give_turn(self, game: G, seat: int) -> G:
         raise IllegalMove("other_game")
+
+    def join(self, game: G) -> G:
+        """One more player, in the last seat."""
+        raise IllegalMove("table_full")
+
+    def exchange(self, game: G, one: int, other: int) -> G:
+        raise IllegalMove("game_under_way")
+
+    def circles(self, game: G) -> Circles:
+        return (seats(game.players),)
+
+    def welcome(self, scene: Scene) -> None:
+        """Tell the newcomer what they need."""
 
     def away(self, game: G) -> tuple[int, ...]:
         """The seats that are sitting out."""
@@ -210,6 +235,10 @@ class Explaining(Generic[G]):
     def difference(self, scene: Scene, more: G, less: G) -> str:
         """What one undo removes, in words."""
         return line("undone.move")
+
+    def is_small_step(self, game: G) -> bool:
+        """What an undo would remove now has no bearing on the score, so it needs no check and no recap."""
+        return False
 
     def after_undo(self, scene: Scene) -> None:
         pass

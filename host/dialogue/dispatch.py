@@ -6,10 +6,21 @@ from dataclasses import replace
 from engine.table import IllegalMove
 from grammars.hearsay import chance_not_for_host
 from grammars.intents import Intent
-from host.dialogue import explaining, lasting, manners, moments, planning, players, routes, starting, teaching
+from host.dialogue import (
+    explaining,
+    household,
+    lasting,
+    manners,
+    moments,
+    planning,
+    players,
+    routes,
+    starting,
+    teaching,
+)
 from host.dialogue.abilities import Clock, Listening, Planning, Refereeing, Seating
 from host.dialogue.hosting import Scene, ability
-from host.dialogue.naming import UnknownName, player
+from host.dialogue.naming import UnknownName, player, say_about
 from host.dialogue.state import OpenQuestion
 from host.messages import Heard, Hush, Ruling
 
@@ -31,7 +42,7 @@ def heard(scene: Scene, said: Heard) -> None:
         if said.woke and not scene.state.asleep:
             manners.wake_word_alone(scene)
         return
-    scene.began = min(said.began, scene.now)
+    scene.began, scene.words = min(said.began, scene.now), said.text
     if said.parsed and said.parsed.moment == moment:
         intents = list(said.parsed.intents)
     else:
@@ -51,7 +62,7 @@ def heard(scene: Scene, said: Heard) -> None:
         if said.woke:
             _not_understood(scene, said.text)
     elif not (scene.able(Refereeing).awaits_words(scene) and [intent.name for intent in intents] == ["ready"]):
-        _act(scene, intents, said.woke)
+        act(scene, intents, woke=said.woke)
 
 
 def answered(scene: Scene, ruling: Ruling) -> None:
@@ -62,7 +73,7 @@ def answered(scene: Scene, ruling: Ruling) -> None:
         _move_on(scene, "practice" if teaching.practising(scene) else "answer")
         scene.able(Refereeing).answered(scene, ruling)
 
-    scene.set(just_ruled=False, reminded=False, misheard=False)
+    scene.set(just_ruled=False, reminded=False, misheard=False, forgotten=None)
     scene.able(Refereeing).stop_awaiting_words(scene)
     _attempt(scene, rule)
 
@@ -75,11 +86,13 @@ def pass_question(scene: Scene) -> None:
             ask.kind.passed(scene, ask.about)
 
 
-def _act(scene: Scene, intents: list[Intent], woke: bool) -> None:
+def act(scene: Scene, intents: list[Intent], *, woke: bool = True) -> None:
     before = scene.state
     was_busy = scene.able(Clock).busy(scene)
     scene.outputs.append(Hush())
     scene.set(just_ruled=False, reminded=False)
+    if [intent.name for intent in intents] != ["undo"]:
+        scene.set(forgotten=None)
     scene.able(Listening).before_intents(scene)
     # House rules come first, so that a game set up in the same breath is explained with them.
     wanted = _without_lead_ins(intents, scene.state.ask)
@@ -103,6 +116,8 @@ def _without_lead_ins(intents: list[Intent], ask: OpenQuestion | None) -> list[I
     replies = ask.kind.replies if ask else {}
     if any(one.name == "play" and one.slots for one in intents):  # the "go" that ends a set-up starts nothing
         intents = [one for one in intents if one.name != "ready"]
+    if any(one.name == "end_game" for one in intents):  # it would sleep through the reply, and the finale
+        intents = [one for one in intents if one.name != "goodnight"]
     return [one for one in intents if one.name not in _SHORT_REPLIES or one.name in replies] or intents[-1:]
 
 
@@ -114,10 +129,11 @@ def _attempt(scene: Scene, action: Callable[[], None]) -> IllegalMove | None:
     except IllegalMove as refusal:
         scene.state, scene.outputs, scene.cue = state, outputs, cue
         scene.queue.clear()
-        facts: dict[str, object] = dict(refusal.facts)
+        facts = {**refusal.facts, "name": getattr(refusal, "name", "")}
         if "seat" in facts:
-            facts["player"] = player(scene, refusal.facts["seat"])
-        scene.say(f"refusal.{refusal.reason}", name=getattr(refusal, "name", ""), **facts)
+            say_about(scene, f"refusal.{refusal.reason}", refusal.facts["seat"], **facts)
+        else:
+            scene.say(f"refusal.{refusal.reason}", **facts)
         return refusal
     return None
 
@@ -174,7 +190,8 @@ def _reply(scene: Scene, ask: OpenQuestion) -> None:
 def _is_planning(scene: Scene, intent: Intent) -> bool:
     if _role(scene, intent) == "reseat":
         others = any(_role(scene, one) == "plan" for one in scene.queue)
-        return others or scene.fresh or not scene.playing or scene.state.plan is not None
+        starts_afresh = scene.fresh and players.can_start_afresh(scene, intent)
+        return others or starts_afresh or not scene.playing or scene.state.plan is not None
     return _role(scene, intent) == "plan"
 
 
@@ -187,8 +204,11 @@ def _plan(scene: Scene, first: Intent) -> None:
         scene.set(ask=None)
     pass_question(scene)
     planning.reopen(scene, intents)
-    for intent in sorted(intents, key=lambda intent: _role(scene, intent) == "reseat"):
-        (players.reseat if _role(scene, intent) == "reseat" else planning.gather)(scene, intent)
+    for intent in sorted(intents, key=lambda intent: (intent.name == "age", _role(scene, intent) == "reseat")):
+        if intent.name == "age":
+            household.note_age(scene, intent)
+        else:
+            (players.reseat if _role(scene, intent) == "reseat" else planning.gather)(scene, intent)
     scene.queue.extend(rest)
     starting.advance(scene)
 

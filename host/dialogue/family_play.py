@@ -8,17 +8,28 @@ from host.dialogue.hosting import Names, Scene
 from host.dialogue.state import GamePlan
 
 
-def wanted(scene: Scene, plan: GamePlan, names: Names, *, host_plays: bool) -> bool:
+def wanted(scene: Scene, plan: GamePlan, names: Names, *, is_solo: bool = False) -> bool:
     """It stays with the people who asked for it, as far as the host can tell who they are."""
-    last = scene.state.memory.table
-    if "family" in plan.details or host_plays or plan.amends or not last.names:
-        return plan.details.get("family", last.family)
+    last, children = scene.state.memory.table, set(scene.household.children)
+    if "family" in plan.details:
+        return plan.details["family"]
+    earlier = (*(record.table for record in scene.records), last)
+    if all(names) and (same := [table for table in earlier if sorted(table.people) == sorted(names)]):
+        return same[-1].family
+    if children.intersection(names):
+        return True
+    if all(names) and children.intersection(last.names):  # the children have gone to bed
+        return False
+    if is_solo or plan.amends or not last.names:
+        return last.family
     if not (any(names) and any(last.names)):
         return last.family and (len(names) == len(last.names) or planning.same_evening(scene))
-    earlier = (*(record.table for record in scene.records), last)
-    if same := [table for table in earlier if sorted(table.names) == sorted(names)]:
-        return same[-1].family
     return last.family and any(name in last.names for name in names if name)
+
+
+def notice_children(scene: Scene, newcomers: Names) -> None:
+    if scene.playing and not scene.family and set(scene.household.children).intersection(newcomers):
+        switch(scene, True)
 
 
 def switch(scene: Scene, on: bool) -> None:

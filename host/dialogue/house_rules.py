@@ -11,7 +11,8 @@ from host.dialogue.hosting import Scene
 from host.dialogue.state import QuestionKind
 from host.storage.settings import DEFAULT_WAKE_WORD, RANGES, Settings, is_wake_word
 
-RATE_STEP = 0.1
+RATE_STEP, COUNT_STEP = 0.1, 0.1
+PERCENT_FROM = 20  # "volume fifty" is on a scale of a hundred
 THINKING_SECONDS = 15
 FAMILY_SECONDS = 120  # added to a timed round in family play
 CAUTIONS = get_args(get_type_hints(Settings)["caution"])
@@ -22,8 +23,14 @@ def _within(key: str, value: float) -> bool:
 
 
 def volume(scene: Scene, intent: Intent[slots.Volume]) -> None:
-    level = intent.slots.get("level", scene.state.settings.volume + intent.slots.get("step", 0))
-    require(_within("volume", level), "loudest" if level > 1 else "quietest")
+    now, (least, most) = scene.state.settings.volume, map(int, RANGES["volume"])
+    amount = intent.slots.get("by", intent.slots.get("level", 1))
+    if "percent" in intent.slots or amount >= PERCENT_FROM:
+        amount = max(1, (intent.slots.get("percent", amount) * most + 50) // 100)
+    wanted = now + intent.slots["step"] * amount if "step" in intent.slots else amount
+    level = min(max(wanted, least), most)
+    require(level == wanted or level != now, "loudest" if level == most else "quietest")
+    require(level == wanted or "step" in intent.slots, "volume_range", most=most)
     scene.set_settings(volume=level)
     scene.say("house.volume", level=level)
 
@@ -35,6 +42,13 @@ def speech_rate(scene: Scene, intent: Intent[slots.Step]) -> None:
     scene.say("house.faster" if intent.slots["step"] > 0 else "house.slower")
 
 
+def count_pace(scene: Scene, intent: Intent[slots.Step]) -> None:
+    seconds = round(scene.state.settings.count_seconds - COUNT_STEP * intent.slots["step"], 2)
+    require(_within("count_seconds", seconds), "fastest" if intent.slots["step"] > 0 else "slowest")
+    scene.set_settings(count_seconds=seconds)
+    scene.say("house.count_faster" if intent.slots["step"] > 0 else "house.count_slower")
+
+
 def explanations(scene: Scene, intent: Intent[slots.Explanations]) -> None:
     scene.set_settings(explanations=intent.slots["value"])
     if intent.slots["value"] == "full":
@@ -42,23 +56,26 @@ def explanations(scene: Scene, intent: Intent[slots.Explanations]) -> None:
     scene.say(f"house.{intent.slots['value']}")
 
 
-def _seconds(intent: Intent[slots.Length], default: int = 0) -> int:
+def _seconds(intent: Intent[slots.Length], now: int) -> int:
+    named = int(60 * intent.slots.get("minutes", 0) + intent.slots.get("seconds", 0))
     if not intent.slots.keys() & {"minutes", "seconds"}:
-        return default
-    return int(60 * intent.slots.get("minutes", 0) + intent.slots.get("seconds", 0))
+        return now
+    return now + intent.slots["step"] * named if "step" in intent.slots else named
 
 
-def round_length(scene: Scene, intent: Intent) -> None:
+def round_length(scene: Scene, intent: Intent[slots.Length]) -> None:
     least, most = map(int, RANGES["round_seconds"])
-    require(_within("round_seconds", _seconds(intent)), "round_length", least=least, most=most // 60)
-    scene.set_settings(round_seconds=_seconds(intent))
-    scene.say("house.round_length", length=duration(_seconds(intent)))
+    seconds = _seconds(intent, scene.state.settings.round_seconds)
+    require(_within("round_seconds", seconds), "round_length", least=least, most=most // 60)
+    scene.set_settings(round_seconds=seconds)
+    scene.say("house.round_length", length=duration(seconds))
     if scene.family:
         scene.say("family.extra_time", extra=duration(FAMILY_SECONDS))
 
 
 def timed_count(scene: Scene, intent: Intent[slots.TimedCount]) -> None:
-    seconds = _seconds(intent, THINKING_SECONDS if intent.slots.get("on", True) else 0)
+    now = scene.state.settings.thinking_seconds or THINKING_SECONDS
+    seconds = _seconds(intent, now) if intent.slots.get("on", True) else 0
     require(_within("thinking_seconds", seconds), "thinking_time", most=int(RANGES["thinking_seconds"][1]) // 60)
     scene.set_settings(thinking_seconds=seconds)
     scene.say("house.timed_count" if seconds else "house.untimed_count", length=duration(seconds))

@@ -57,6 +57,12 @@ def _holder(record: Record) -> str:
 
 def say_records(scene: Scene, intent: Intent[slots.RecordKind]) -> None:
     kind, said = intent.slots.get("kind"), len(scene.outputs)
+    if len(who := intent.slots.get("who", ())) == 2:
+        both = records.pair_over_time(scene.records, map(str, who))
+        scene.say("records.pair" if both.turns else "records.none", **vars(both))
+        if both.best_run > 1:
+            scene.say("records.best_run", run=both.best_run)
+        return
     kept = records.comparable(scene.records, scene.sitting.table if scene.playing else scene.state.memory.table)
     if kind in (None, "score") and (best := records.best_score(kept)):
         scene.say("records.best_score", score=best.score, title=title(best.variant, scene.language), by=_holder(best))

@@ -6,10 +6,11 @@ from dataclasses import replace
 from engine.table import require
 from grammars import slots
 from grammars.intents import Intent
+from grammars.language import is_costly
 from grammars.speaking.lines import line, title
-from host.dialogue import lasting, moments
-from host.dialogue.abilities import Clock, Explaining, Seating
-from host.dialogue.hosting import About, Scene
+from host.dialogue import household, lasting, moments
+from host.dialogue.abilities import Clock, Explaining, Planning, Seating
+from host.dialogue.hosting import About, Scene, ability
 from host.dialogue.state import QuestionKind
 from host.messages import Say
 from host.storage.saved import Game
@@ -54,9 +55,12 @@ def say_score(scene: Scene, _: Intent | None = None) -> None:
 
 
 def undo(scene: Scene, _: Intent) -> None:
+    if scene.state.forgotten:
+        household.remember_again(scene)
+        return
     game = scene.sitting.game
     scene.hosting.undo(game)  # refuse now, not after a confirmation
-    if scene.flow.just_undid:
+    if scene.flow.just_undid and not scene.able(Explaining).is_small_step(game):
         scene.ask(_UNDO_AGAIN, "manners.undo_again")
     else:
         _undo(scene)
@@ -69,7 +73,7 @@ def _undo(scene: Scene, *_: object) -> None:
     scene.set_flow(undone=(*undone, before), just_undid=True)
     scene.able(Explaining).after_undo(scene)
     scene.say("manners.undone", what=_difference(scene, before, after))
-    _take_stock(scene)
+    _take_stock(scene, before)
 
 
 def redo(scene: Scene, _: Intent) -> None:
@@ -78,7 +82,7 @@ def redo(scene: Scene, _: Intent) -> None:
     scene.update(after)
     scene.set_flow(undone=tuple(undone))
     scene.say("manners.redone", what=_difference(scene, after, before))
-    _take_stock(scene)
+    _take_stock(scene, after)
 
 
 def _difference(scene: Scene, more: Game, less: Game) -> str:
@@ -88,11 +92,12 @@ def _difference(scene: Scene, more: Game, less: Game) -> str:
     return scene.able(Explaining).difference(scene, more, less)
 
 
-def _take_stock(scene: Scene) -> None:
+def _take_stock(scene: Scene, more: Game) -> None:
     if scene.sitting.game.over:
         return
-    say_score(scene)
-    scene.able(Seating).say_who_plays(scene, "undo")
+    if not scene.able(Explaining).is_small_step(more):
+        say_score(scene)
+        scene.able(Seating).say_who_plays(scene, "undo")
     scene.cue = True
 
 
@@ -179,13 +184,16 @@ def wake_up(scene: Scene, _: Intent) -> None:
 
 def check_guess(scene: Scene, intent: Intent[slots.Perhaps]) -> None:
     guessed = intent.slots["intents"]
-    if guessed[-1].name == "end_game":  # it is confirmed anyway
-        scene.queue.extendleft(reversed(guessed))
+    if any(is_costly(one, scene.language) for one in guessed):
+        scene.aside("manners.say_plainly")
     else:
-        scene.ask(_DID_YOU_MEAN, "manners.did_you_mean", about=guessed, phrase=intent.slots["phrase"])
+        scene.ask(_DID_YOU_MEAN, "manners.did_you_mean", about=(guessed, scene.words), phrase=intent.slots["phrase"])
 
 
-def _guessed_right(scene: Scene, _: Intent, guessed: tuple[Intent, ...]) -> None:
+def _guessed_right(scene: Scene, _: Intent, about: tuple[tuple[Intent, ...], str]) -> None:
+    guessed, scene.words = list(about[0]), about[1]
+    for game in scene.games:
+        guessed = ability(game, Planning).expanded(scene, guessed)
     scene.queue.extendleft(reversed(guessed))
 
 

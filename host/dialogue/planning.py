@@ -32,7 +32,7 @@ def gather(scene: Scene, intent: Intent) -> None:
             if any(game == hosting.name and plan.game in hosting.variants for hosting in scene.games):
                 game = None  # a variant was named first, and this is only the game that it belongs to
         case "play_again":
-            plan = replanned(scene, last, replace(plan, wanted=True))
+            plan = replanned(scene, last, replace(plan, wanted=True)) if scene.game else replace(plan, wanted=True)
         case "same_table":
             require(last.names, "no_last_table")
             names, team = last.names, last.team
@@ -42,10 +42,22 @@ def gather(scene: Scene, intent: Intent) -> None:
     scene.set(plan=plan)
 
 
-def replanned(scene: Scene, table: Table, changes: GamePlan) -> GamePlan:
+def replanned(scene: Scene, table: Table, changes: GamePlan, *, next_time: bool = False) -> GamePlan:
     """The game in hand, set up again for this table with some changes."""
-    again = scene.able(Planning).replanned(scene.game, changes)
-    return overlaid(replace(again, names=table.names or scene.sitting.table.names, team_name=table.team), changes)
+    planner, own = scene.able(Planning), scene.sitting.table
+    again = planner.next_time(scene.game) if next_time else planner.replanned(scene.game, changes)
+    names = own.people if own.is_solo else table.people or own.people
+    return overlaid(replace(again, names=names or None, team_name=table.team), changes)
+
+
+def with_household(scene: Scene, plan: GamePlan) -> GamePlan:
+    """Whether there is a box is said once, and holds from then on."""
+    assert plan.game
+    name, lacking = scene.hosting_of(plan.game).name, scene.household.lacks_box
+    if "has_box" in plan.details:
+        lacking = tuple(other for other in lacking if other != name) + (name,) * (not plan.details["has_box"])
+        scene.set_household(lacks_box=lacking)
+    return replace(plan, details={"dealing": "dealt"} | plan.details) if name in lacking else plan
 
 
 def implied_by(games: Games, plan: GamePlan) -> GamePlan:
@@ -70,14 +82,19 @@ def same_evening(scene: Scene) -> bool:
     return scene.state.played_at is not None and scene.now - scene.state.played_at < SAME_EVENING
 
 
+def head_counts(scene: Scene, plan: GamePlan, variant: str) -> range:
+    hosting = scene.hosting_of(variant)
+    return ability(hosting, SettingUp).head_counts(plan, hosting.seats(variant))
+
+
 def assumed_names(scene: Scene, plan: GamePlan, variant: str) -> tuple[str, ...] | None:
     """Who plays, where that goes without saying."""
     last, hosting = scene.state.memory.table.names, scene.hosting_of(variant)
-    possible = hosting.seats(variant)
+    possible = head_counts(scene, plan, variant)
     if plan.team_name:
         played = [one.table for one in scene.records if records.team_of(one.table) == plan.team_name.casefold()]
-        if played and len(played[-1].names) in possible:
-            return played[-1].names
+        if played and len(played[-1].people) in possible:
+            return played[-1].people
     unasked = not ability(hosting, SettingUp).asks_players(plan) or len(possible) == 1
     if len(last) in possible and (unasked or same_evening(scene)):
         return last

@@ -6,12 +6,13 @@ in hand, any game's `any_time`, SHARED. Intents that make up a plan never come h
 
 from engine.table import IllegalMove
 from grammars.intents import Intent
-from host.dialogue import explaining, house_rules, lookups, manners, moments, players, teaching
+from host.dialogue import explaining, house_rules, household, lookups, manners, moments, players, teaching
 from host.dialogue.hosting import Handler, Routes, Scene
 
 SHARED: Routes = {
     "volume": house_rules.volume,
     "speech_rate": house_rules.speech_rate,
+    "count_pace": house_rules.count_pace,
     "explanations": house_rules.explanations,
     "round_length": house_rules.round_length,
     "timed_count": house_rules.timed_count,
@@ -40,7 +41,12 @@ SHARED: Routes = {
     "records": lookups.say_records,
     "name_player": players.name_player,
     "spell_name": players.spell_name,
-    **dict.fromkeys(("join", "leave", "swap_seats"), players.reseat_later),
+    "join": players.join,
+    "leave": players.leave,
+    "swap_seats": players.swap_seats,
+    "shuffle": players.shuffle,
+    "forget": household.forget,
+    "house_rules": household.describe,
     "skip_player": players.skip,
     "player_back": players.bring_back,
     "set_turn": players.give_turn,

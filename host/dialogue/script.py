@@ -11,7 +11,7 @@ from grammars.language import Language
 from grammars.speaking.lines import as_sentences, line, shortens
 from host.dialogue.state import SharedFlow, State
 from host.messages import Event, Output, Play, Say, Sound
-from host.storage.saved import Game, Sitting, Table
+from host.storage.saved import Game, Household, Sitting, Table
 
 G = TypeVar("G")
 
@@ -22,6 +22,7 @@ class Script:
         self.state = state
         self.now = now
         self.began = now  # when the utterance in hand did
+        self.words = ""  # that utterance's
         self.outputs: list[Output] = []
         self.queue: deque[Intent] = deque()
         self.cue = False  # end by telling the table what comes next
@@ -74,10 +75,22 @@ class Script:
             self.set_flow(undone=(), just_undid=False)
 
     def set_table(self, table: Table) -> None:
-        """Rename players or teams in the game in hand, and for the next."""
-        if self.state.memory.table == self.sitting.table:
-            self.remember(table=table)
+        """For the game in hand, and for the next. One person's game with the host leaves the household as it is."""
         self.set(sitting=replace(self.sitting, table=table))
+        last = self.state.memory.table
+        if not table.is_solo:
+            order = {name: at for at, name in enumerate(last.names)} if set(table.people) <= set(last.names) else {}
+            names = (
+                tuple(sorted(table.people, key=lambda name: order.get(name, 0))) if all(last.names) else table.people
+            )
+            self.remember(table=Table(names, table.team, table.race_teams, last.family))
+
+    @property
+    def household(self) -> Household:
+        return self.state.memory.household
+
+    def set_household(self, **changes: Any) -> None:
+        self.remember(household=replace(self.household, **changes))
 
     def chance(self, *purpose: object) -> random.Random:
         """The same seed and purpose give the same draw, whatever was said before."""

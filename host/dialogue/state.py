@@ -108,3 +108,4 @@ class State:
     misheard: bool = False  # it could not act on them
     unsaved: bool = False  # the disk has refused the latest save
     weighed: tuple[Weighed, ...] = ()
+    forgotten: tuple[Memory, Sitting | None] | None = None  # as they were, until the table's next step

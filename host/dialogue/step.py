@@ -60,6 +60,7 @@ def may_speak_up(state: State, games: Games) -> bool:
 def _started(scene: Scene) -> None:
     game = scene.game
     scene.set(first_game=scene.sitting.number + game.over if game else 1)
+    scene.set(score_only=bool(game and scene.sitting.score_only))
     if scene.playing:
         manners.offer_saved_game(scene)
     elif game and not manners.ask_again(scene):

@@ -11,7 +11,8 @@ def practising(scene: Scene) -> bool:
 
 def mention(scene: Scene) -> None:
     """Once for each game, to a table that has not had its lesson."""
-    if scene.able(Lessons).lesson(scene) and _mark(scene) not in scene.state.memory.explained:
+    has_lesson = scene.able(Lessons).lesson(scene) and not scene.able(Lessons).is_taught_by_playing(scene)
+    if has_lesson and _mark(scene) not in scene.state.memory.explained:
         scene.remember(explained=(*scene.state.memory.explained, _mark(scene)))
         if scene.state.settings.explanations != "brief":
             scene.say("lesson.mention")

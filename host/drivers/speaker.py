@@ -163,7 +163,7 @@ class Speaker:
         if item.texts:
             self._notices.append(Speaking(" ".join(item.texts)))
         if isinstance(item.output, Count):
-            self._last_beat = now + sounds.BEAT * (len(item.texts) - 1)
+            self._last_beat = now + self.settings.count_seconds * (len(item.texts) - 1)
         return True
 
     def _samples(self, item: _Item) -> Samples | None:
@@ -172,7 +172,7 @@ class Speaker:
         parts = [part for text in item.texts if (part := self._rendered(text, self.settings.speech_rate)) is not None]
         if len(parts) < len(item.texts):
             return None
-        return sounds.count(parts) if isinstance(item.output, Count) else parts[0]
+        return sounds.count(parts, self.settings.count_seconds) if isinstance(item.output, Count) else parts[0]
 
     def _finish(self) -> None:
         if self._sounding and self._sounding.texts:

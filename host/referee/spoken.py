@@ -60,6 +60,8 @@ def decide(
     match, sure = calibration.chance_of_match(evidence.clues), calibration.sure[caution]
     if 1 - match >= sure:
         words, chance = evidence.differing
+        if len(words) == 2 and all(words) and question.agree(*words):  # two words that this table calls one
+            return Ruling("match", words, True) if chance >= SURE_OF_PAIR else Ruling("unsure", doubt="words")
         return Ruling("miss", words if chance >= SURE_OF_PAIR and all(words) else (), unanimous=False)
     foul, foul_chance = _likeliest_foul(evidence, question)
     if match < sure or FEAR_OF_FOUL <= foul_chance < SURE_OF_FOUL:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grammars.words import fault, normalise, same_word, zipf
+from grammars.words import fault, normalise, zipf
 from host.messages import Foul, RefereeQuestion, Ruling
 
 
@@ -11,7 +11,7 @@ def rule_on_words(words: Sequence[str], question: RefereeQuestion) -> Ruling:
     said = tuple(word for word in map(normalise, words) if word)
     if len(said) < 2:
         return Ruling("unsure", said, doubt="lone" if said else "silence")
-    groups = [[other for other in said if same_word(word, other)] for word in said]
+    groups = [[other for other in said if question.agree(word, other)] for word in said]
     agreeing = max(groups, key=len)
     if len(agreeing) < 2:
         return Ruling("miss", said, unanimous=False)

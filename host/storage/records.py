@@ -3,12 +3,11 @@
 The game in hand is summed up afresh each time, so an undo or an overruling corrects the records by itself.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from host.storage.saved import GameFormat, Memory, PairRecord, Record, Sitting, Table
+from host.storage.saved import GameFormat, Household, Memory, PairRecord, Record, Sitting, Table
 
 
 def all_records(memory: Memory, sitting: Sitting | None, games: Sequence[GameFormat]) -> tuple[Record, ...]:
@@ -26,12 +25,13 @@ def joined(older: Memory, newer: Memory) -> Memory:
     records = (*(plain for record, plain in renumbered if not known & {record, plain}), *newer.records)
     lists = [field.name for field in fields(Memory) if isinstance(field.default, tuple)]
     both: dict[str, Any] = {name: tuple(dict.fromkeys(getattr(older, name) + getattr(newer, name))) for name in lists}
-    return replace(replace(newer if newer.table != Table() else older, **both), records=records)
+    household = older.household if newer.household == Household() else newer.household
+    return replace(replace(newer if newer.table != Table() else older, **both), records=records, household=household)
 
 
 def comparable(records: Iterable[Record], table: Table) -> list[Record]:
-    """Family play keeps its records apart."""
-    return [one for one in records if one.table.family == table.family]
+    """Family play keeps its records apart, and so do games in which the host plays."""
+    return [one for one in records if (one.table.family, bool(one.table.host)) == (table.family, bool(table.host))]
 
 
 def best_score(records: Iterable[Record]) -> Record | None:
@@ -43,14 +43,17 @@ def fastest_build(records: Iterable[Record]) -> Record | None:
     return min(timed, key=lambda one: one.fastest_build or 0, default=None)
 
 
-def best_pair(records: Iterable[Record]) -> PairRecord | None:
-    matches: Counter[tuple[str, str]] = Counter()
-    turns: Counter[tuple[str, str]] = Counter()
-    for pair in (pair for record in records for pair in record.pairs):
-        matches[pair.names] += pair.matches
-        turns[pair.names] += pair.turns
-    best = max(+matches, key=lambda names: (matches[names], -turns[names]), default=None)
-    return PairRecord(best, matches[best], turns[best]) if best else None
+def pair_over_time(records: Iterable[Record], names: Iterable[str]) -> PairRecord:
+    first, second = sorted(names)
+    own = [pair for record in records for pair in record.pairs if sorted(pair.names) == [first, second]]
+    best_run = max((pair.best_run for pair in own), default=0)
+    return PairRecord((first, second), sum(pair.matches for pair in own), sum(pair.turns for pair in own), best_run)
+
+
+def best_pair(records: Sequence[Record]) -> PairRecord | None:
+    named = dict.fromkeys(pair.names for record in records for pair in record.pairs if pair.matches)
+    pairs = (replace(pair_over_time(records, names), names=names) for names in named)
+    return max(pairs, key=lambda pair: (pair.matches, -pair.turns), default=None)
 
 
 def team_of(table: Table) -> str:

@@ -33,6 +33,31 @@ class Table:
     team: str = ""
     race_teams: tuple[str, ...] = ()  # names given in place of colours
     family: bool = False  # children are playing
+    host: int = 0  # the seat that the host plays in, if any
+    left: tuple[int, ...] = ()  # the seats of those who have gone for good
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        """The names of those who will play on."""
+        return tuple(name for seat, name in enumerate(self.names, 1) if seat not in (self.host, *self.left))
+
+    @property
+    def is_solo(self) -> bool:
+        return bool(self.host) and len(self.names) == 2
+
+    def is_possible(self) -> bool:
+        return 0 <= self.host <= len(self.names)
+
+
+@dataclass(frozen=True)
+class Household:
+    """What holds from one evening to the next, beside the settings. People go by their names."""
+
+    children: tuple[str, ...] = ()
+    lacks_box: tuple[str, ...] = ()  # the games that it has no box for
+    fixed_roles: tuple[tuple[str, str], ...] = ()  # a name, and its role
+    same_words: tuple[tuple[str, str], ...] = ()
+    walls: bool | None = None  # whether its printed blueprints are the plain walls, if it has said
 
 
 @dataclass(frozen=True)
@@ -67,9 +92,10 @@ class PairRecord:
     names: tuple[str, str]
     matches: int
     turns: int
+    best_run: int = 0  # of matches in their own turns of one game
 
     def is_possible(self) -> bool:
-        return 0 <= self.matches <= self.turns < _BEYOND_ANY_COUNT
+        return 0 <= self.best_run <= self.matches <= self.turns < _BEYOND_ANY_COUNT
 
 
 @dataclass(frozen=True)
@@ -84,9 +110,10 @@ class Record:
     pairs: tuple[PairRecord, ...] = ()
     fastest_build: float | None = None
     stars: int | None = None
+    level: float | None = None  # how hard its dealt piles had become
 
     def is_possible(self) -> bool:
-        counts = (self.number, self.score, self.fastest_build, self.stars)
+        counts = (self.number, self.score, self.fastest_build, self.stars, self.level)
         return all(0 <= (count or 0) < _BEYOND_ANY_COUNT for count in counts)
 
 
@@ -98,6 +125,7 @@ class Memory:
     records: tuple[Record, ...] = ()  # of the games before the one in hand
     known_cards: tuple[str, ...] = ()  # that the table's own box showed in those games, the latest last
     blueprints: tuple[int, ...] = ()  # printed ones that were called in those games, the latest last
+    household: Household = Household()
 
 
 class GameFormat(Protocol):

@@ -40,6 +40,7 @@ class Settings:
     time_calls: bool = True
     ticks: bool = True
     thinking_seconds: int = 0  # 0: the count waits for "ready"
+    count_seconds: float = 0.7  # from one word of the host's count to the next
     adult_themes: bool = False
     auto_deal: bool = True
     remarks: bool = True
@@ -62,6 +63,7 @@ RANGES: Mapping[str, tuple[float, float]] = {
     "speech_rate": (0.6, 1.6),
     "round_seconds": (30, 900),
     "thinking_seconds": (0, 120),
+    "count_seconds": (0.5, 1.2),
     "button_pin": (0, 27),
     "led_pin": (0, 27),
 }

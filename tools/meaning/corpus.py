@@ -14,9 +14,10 @@ from grammars.meaning.model import NOT_FOR_ME, RULE, UNKNOWN_RULE
 
 SENTENCES = Path(__file__).with_name("sentences")
 FILLINGS = Path(__file__).with_name("fillings.toml")
-VERSIONS = 3  # of each sentence: one as written, and the others amid talk
+SHARE_AMID_TALK = 0.5
+FEW_SENTENCES = 16  # a meaning with fewer has each said twice
 OPEN_GAPS = {"remark": 2, "command": 4}  # times as many versions, where the filling is much of the sentence
-ONLY_A_GAP = 60  # times as many versions of a sentence that is all filling, such as a bare pile
+ONLY_A_GAP = 50  # times as many versions of a sentence that is all filling, such as a bare pile
 _ALSO_FROM = {"player": ["name", "seat"], "other": ["name"], "remark": ["comments"]}
 
 
@@ -48,15 +49,15 @@ def read_meanings(folder: Path = SENTENCES) -> list[Meaning]:
     return list(merged.values())
 
 
-def versions(meaning: Meaning, seed: int) -> Iterator[str]:
-    """Ways to say its sentences. Each sentence has chance of its own, so a new sentence changes no other."""
+def versions(meaning: Meaning, seed: int, number: int) -> Iterator[str]:
+    """Its sentences, for one pass. Each has chance of its own, so a new sentence changes no other."""
     for sentence in meaning.say:
-        chance = Random(f"{seed} {sentence}")
+        chance = Random(f"{seed} {number} {sentence}")
         times = meaning.times * max((OPEN_GAPS.get(gap, 1) for gap in re.findall(r"\{(\w+)\}", sentence)), default=1)
         times *= ONLY_A_GAP if re.fullmatch(r"\{\w+\}", sentence) else 1
-        for version in range(VERSIONS * times):
+        for _ in range(times * (2 if len(meaning.say) < FEW_SENTENCES else 1)):
             text = _filled(sentence, chance)
-            yield _amid_talk(text, meaning, chance) if version % VERSIONS else text
+            yield _amid_talk(text, meaning, chance) if chance.random() < SHARE_AMID_TALK else text
 
 
 def _split(text: str) -> tuple[str, ...]:

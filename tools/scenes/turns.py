@@ -8,7 +8,7 @@ import numpy as np
 
 from audio.samples import RATE, Samples
 from grammars import words
-from grammars.deck import builtin_deck, deal
+from grammars.deck import Dealer, builtin_deck
 from grammars.words.text import FUNCTION_WORDS
 from host.referee.candidates import PilePrior
 from tools.scenes.casting import Cast, Part
@@ -91,7 +91,7 @@ def _pile_for(said: tuple[str, ...], rng: np.random.Generator) -> PilePrior:
     The recorded words are not answers to any pile. One pile in eight is left alone, because tables are less
     predictable than any prior.
     """
-    (cards,) = deal(builtin_deck(), random.Random(int(rng.integers(2**31))), [2], hard=True, avoid=())
+    (cards,) = Dealer(builtin_deck(), random.Random(int(rng.integers(2**31)))).piles([2], rung=2)
     chances = words.answer_prior(cards).astype(np.float64)
     if rng.random() > 1 / 8:
         for text in sorted(set(said)):

@@ -16,7 +16,7 @@ from tools.training.losses import Listener
 from tools.training.trainer import Trainer
 
 PROGRESS = Path(__file__).with_name("progress")
-STEPS_PER_LEG = 1000
+SECONDS_PER_LEG = 40 * 60  # the most that a machine going down can cost
 
 
 def _untrained(is_from_whisper: bool) -> Listener:
@@ -47,15 +47,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if not curve.is_of(number_of(development)):
         curve.add(curve.best_step, figures(start, development))
     trainer = Trainer(start, curve.best_step, options.steps, options.work / "checkpoint.pt")
+    leg_ends_at = time.monotonic() + SECONDS_PER_LEG
     for step in () if curve.is_finished(options.steps) else trainer.steps(corpus_of(parser, options, held_out=False)):
         is_late = time.monotonic() > stop_at
-        if is_late or step % STEPS_PER_LEG == 0 or step == options.steps:
+        if is_late or time.monotonic() > leg_ends_at or step == options.steps:
             trainer.save()
             curve.add(step, found := figures(trainer.averaged, development))
             print(f"development at {step}:", ", ".join(f"{name} {found[name]:.3f}" for name in found), flush=True)
             if curve.best_step == step:
                 export(trainer.averaged, options.progress)
             curve.save()
+            leg_ends_at = time.monotonic() + SECONDS_PER_LEG
             if is_late or curve.is_finished(options.steps):
                 break
     state = "finished" if curve.is_finished(options.steps) else "not finished"

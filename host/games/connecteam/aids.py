@@ -1,17 +1,20 @@
 """Help that changes nothing: hints, spellings, and the reasons for a verdict."""
 
+from engine.connecteam.game import Cards, Game
 from engine.table import require
 from grammars import slots
 from grammars.deck import suggest
+from grammars.deck.glossary import meaning_of
 from grammars.deck.hints import further_cards
 from grammars.intents import Intent
-from grammars.words import fault, same_word
+from grammars.words import fault, zipf
 from host.dialogue.hosting import Scene
-from host.games.connecteam import dealt, no_box, piles
+from host.games.connecteam import answers, dealt, no_box, own_play, piles
 from host.games.connecteam.flow import Grounds, flow_of, game_of, set_flow
 from host.messages import Foul, Ruling
 
 MOST_CLUES = 2  # before the first letter
+MOST_DEFINED = 3
 
 
 def hint(scene: Scene, intent: Intent) -> None:
@@ -36,8 +39,8 @@ def hint(scene: Scene, intent: Intent) -> None:
 
 def spell(scene: Scene, intent: Intent[slots.Card]) -> None:
     """The card itself is spelt, whichever word of the same sound was heard."""
-    game, pile = game_of(scene), dealt.in_view(scene)
-    cards = game.offer or (pile.cards if pile else game.turns[-1].pile.cards if game.turns else ())
+    game = game_of(scene)
+    cards = _cards_in_mind(scene)
     if said := intent.slots.get("card"):
         others = (*game.drafted, *game.dealt, *(turn.pile.cards for turn in game.turns))
         known = (*cards, *(card for other in others for card in other))
@@ -51,13 +54,36 @@ def spell(scene: Scene, intent: Intent[slots.Card]) -> None:
             scene.say("connecteam.spelt", word=word, letters=[letter for letter in word.upper() if letter.isalnum()])
 
 
+def _cards_in_mind(scene: Scene) -> Cards:
+    game, pile = game_of(scene), dealt.in_view(scene)
+    if game.piles is None:
+        return game.hand(game.drafter)
+    return pile.cards if pile else game.turns[-1].pile.cards if game.turns else ()
+
+
+def define(scene: Scene, intent: Intent[slots.Card]) -> None:
+    """With no card named, those of the pile, the rarest first."""
+    in_mind = _cards_in_mind(scene) if isinstance(scene.game, Game) else ()
+    said = intent.slots.get("card", "").lower()
+    place = piles.place_of(said, in_mind) if said else None
+    cards = [in_mind[place - 1]] if place else [said] if said else sorted(in_mind, key=zipf)[:MOST_DEFINED]
+    require(cards, "no_pile" if isinstance(scene.game, Game) else "no_game")
+    for card in cards:
+        found = meaning_of(card)
+        scene.say(
+            "hint.meaning" if found else "hint.no_meaning", card=found[0] if found else card, meaning=found and found[1]
+        )
+    if isinstance(scene.game, Game):
+        set_flow(scene, held=True)
+
+
 def _grounds(scene: Scene) -> Grounds:
     """After an undo or a restart, they are worked out from the turn."""
     game, kept = game_of(scene), flow_of(scene).grounds
     if kept and kept.turns == len(game.turns):
         return kept
     turn = game.turns[-1]
-    agreed = next((word for at, word in enumerate(turn.words) if any(same_word(word, w) for w in turn.words[:at])), "")
+    agreed = answers.agreed_word(scene, turn.words)
     found = fault(agreed, turn.pile.cards, names_allowed=bool(game.theme)) if agreed else None
     foul = Foul(found.reason, found.word, found.card) if found else None
     by_words = "miss" if not agreed else "foul" if foul and not scene.family else "match"
@@ -70,7 +96,9 @@ def explain(scene: Scene) -> bool:
     if not game.turns:
         return False
     turn, grounds = game.turns[-1], _grounds(scene)
-    if foul := grounds.foul:
+    if own_play.speaks_in(game, turn) and turn.pile.partner_word and not grounds.foul:
+        own_play.explain(scene, game)
+    elif foul := grounds.foul:
         scene.say(f"why_foul.{foul.reason}", word=foul.word, card=foul.card)
         if scene.family:
             scene.say("why.family")
@@ -95,7 +123,7 @@ def say_heard(scene: Scene) -> bool:
         scene.say("heard.cards", cards=game.pile.cards)
     elif game.turns and (game.turns[-1].words or _grounds(scene).line != "passed"):
         turn = game.turns[-1]
-        words = turn.words[:1] if game.dealing == "partner" else turn.words
+        words = turn.words[:-1] if own_play.speaks_in(game, turn) else turn.words
         scene.say("heard.words" if words else "heard.no_words", words=words)
         _back_to_play(scene)
     else:

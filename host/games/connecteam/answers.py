@@ -9,12 +9,12 @@ from engine.table import require
 from grammars import slots
 from grammars.intents import Intent
 from grammars.speaking.lines import entry
-from grammars.words import fault, normalise, same_word
+from grammars.words import fault, normalise
 from host.dialogue import manners, teaching
 from host.dialogue.hosting import LastingQuestions, Scene
 from host.dialogue.naming import player
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import dealt, learning, no_box, piles, standing, verdicts
+from host.games.connecteam import dealt, learning, no_box, own_play, piles, same_words, standing, verdicts
 from host.games.connecteam.flow import flow_of, game_of, set_flow
 from host.games.connecteam.verdicts import PendingVerdict
 from host.messages import Count, Foul, RefereeQuestion, Ruling
@@ -22,14 +22,16 @@ from host.referee.typed import rule_on_words
 
 
 def speakers(scene: Scene) -> tuple[int, ...]:
+    """The host says its own word afterwards."""
     game = game_of(scene)
-    return (1,) if game.dealing == "partner" else (*game.pair, *filter(None, [game.helper]))
+    return tuple(seat for seat in (*game.pair, game.helper) if seat and seat != game.host)
 
 
 def question(scene: Scene) -> RefereeQuestion:
     game, pile = game_of(scene), dealt.in_view(scene)
     cards, names_allowed = pile.cards if pile else (), game.rules.theme_bands is not None
-    return RefereeQuestion(cards, len(speakers(scene)), names_allowed, learning.table_lean(scene))
+    lean, house_rules = learning.table_lean(scene), same_words.in_force(scene, game)
+    return RefereeQuestion(cards, len(speakers(scene)), names_allowed, lean, house_rules, scene.family)
 
 
 def count(scene: Scene) -> None:
@@ -61,9 +63,9 @@ def ready(scene: Scene, intent: Intent, _: None = None) -> None:
 def no(scene: Scene, intent: Intent) -> None:
     """ "No" or "wrong": to the read-back if there has just been one, or else to the last verdict."""
     game = game_of(scene)
-    if game.pile and game.pile.cards and not game.dealt:
+    if game.pile and game.pile.cards and not (game.dealt or intent.slots.get("later")):
         piles.misheard(scene)
-    elif game.pile:
+    elif game.pile or (intent.slots.get("later") and dealt.in_view(scene)):
         manners.hold(scene, intent)
     elif intent.name == "wrong":
         verdicts.ask_point(scene)
@@ -85,36 +87,47 @@ def answered(scene: Scene, ruling: Ruling) -> None:
     learning.note(scene, ruling)
     if ruling.doubt == "silence":
         scene.ask(_COUNT_AGAIN, "verdict.count_again")
-    elif game.dealing == "partner":
+    elif own_play.speaks_in(game):
         _against_host(scene, ruling)
     elif ruling.verdict == "unsure":
         _ask_the_table(scene, ruling)
     else:
         foul = ruling.foul if ruling.verdict == "foul" else None
-        pending = PendingVerdict(ruling.verdict, ruling.words, agreed_word(ruling.words), ruling.unanimous, foul)
+        pending = PendingVerdict(ruling.verdict, ruling.words, agreed_word(scene, ruling.words), ruling.unanimous, foul)
         pending = replace(pending, source="cry" if ruling.by_reaction else "heard")
         if len(ruling.words) == 3 and not game.helper:
-            require(helpers(game), "nobody_can_help")
-            scene.update(moves.offer_help(game_of(scene), helpers(game)[0]))
-            pending = replace(pending, possible_helpers=helpers(game))
+            people = tuple(seat for seat in helpers(game) if seat != game.host)
+            require(people, "nobody_can_help")
+            scene.update(moves.offer_help(game_of(scene), people[0]))
+            pending = replace(pending, possible_helpers=people)
         verdicts.give(scene, pending)
 
 
-def agreed_word(words: tuple[str, ...]) -> str:
-    return next((word for at, word in enumerate(words) if any(same_word(word, other) for other in words[at + 1 :])), "")
+def agreed_word(scene: Scene, words: tuple[str, ...]) -> str:
+    agree = question(scene).agree
+    return next((word for at, word in enumerate(words) if any(agree(word, other) for other in words[at + 1 :])), "")
 
 
 def _against_host(scene: Scene, ruling: Ruling) -> None:
-    pile = game_of(scene).pile
+    pile, people = game_of(scene).pile, len(speakers(scene))
     assert pile
-    own = pile.partner_word
-    if not ruling.words:
-        scene.ask(_SAME_WORD, "no_box.same_as_mine", about=Ruling("unsure"), word=own)
-        return
-    both = rule_on_words([ruling.words[0], own], replace(question(scene), players=2))
-    # The host's own word is legal, so the same word cannot be a foul.
-    verdict: Verdict = "match" if both.verdict in ("match", "foul") else "miss"
-    verdicts.give(scene, PendingVerdict(verdict, (ruling.words[0], own), line=f"partner_{verdict}", source="heard"))
+    own, said = pile.partner_word, ruling.words[:people]
+    if len(said) == people:
+        found = rule_on_words([*said, own], replace(question(scene), players=people + 1))
+        # The host's own word is legal, so the same word cannot be a foul.
+        agrees = any(question(scene).agree(word, own) for word in said)
+        verdict: Verdict = "match" if agrees else "miss" if found.verdict == "unsure" else found.verdict
+        pending = PendingVerdict(verdict, (*said, own), own, found.unanimous, source="heard")
+        if verdict == "foul":
+            verdicts.give(scene, replace(pending, foul=found.foul))
+        else:
+            three = "all" if found.unanimous else "mine" if agrees else verdict
+            verdicts.give(scene, replace(pending, line=f"partner_{verdict}" if people == 1 else f"trio_{three}"))
+    elif ruling.verdict == "match":
+        scene.say("own.mine", word=own)
+        verdicts.give(scene, PendingVerdict("match", source="heard"))
+    else:
+        scene.ask(_SAME_WORD, "own.same_as_mine" if people == 1 else "own.any_two", about=Ruling("unsure"), word=own)
 
 
 def _ask_the_table(scene: Scene, ruling: Ruling) -> None:
@@ -131,7 +144,7 @@ def _table_says(scene: Scene, intent: Intent, ruling: Ruling) -> None:
     agreed = intent.number if "value" in intent.slots else None
     require(agreed is None or agreed <= 3, "too_many_words")
     if intent.name == "pass" or "close" in intent.slots:
-        learning.forget(scene, in_hand=True)
+        learning.forget(scene, None)
     if (verdicts.verdict_in(intent) == "miss") if agreed is None else agreed < 2:
         verdicts.give(scene, PendingVerdict("miss"))
         return
@@ -205,7 +218,7 @@ def told_outcome(scene: Scene, intent: Intent[slots.Outcome]) -> None:
     if new_turn or (not game.turns and standing.stage(scene) in ("pile", "first_dealt")):
         scored(scene, intent)
     else:
-        verdicts.overrule(scene, verdict, "close_enough" if "close" in intent.slots else f"overruled_{verdict}")
+        verdicts.told_verdict(scene, intent)
 
 
 def size(scene: Scene, intent: Intent[slots.Size]) -> None:
@@ -220,7 +233,17 @@ def size(scene: Scene, intent: Intent[slots.Size]) -> None:
 
 
 _VERDICTS = ("yes", "no", "outcome", "overrule", "scored", "had_it", "pass", "all_three")
-_NEXT_TURN = ("cards", "ready", "next", "offer_help", "set_turn", "skip_player", "no_more_piles")
+_NEXT_TURN = (
+    "cards",
+    "ready",
+    "next",
+    "offer_help",
+    "set_turn",
+    "skip_player",
+    "no_more_piles",
+    "mend_turn",
+    "set_score",
+)
 _SAME_WORD = QuestionKind("same_word", dict.fromkeys(_VERDICTS, _table_says), blocks=_NEXT_TURN)
 _BOTH_HAD_IT = replace(_SAME_WORD, blocks=())
 _HOW_MANY_AGREED = QuestionKind(

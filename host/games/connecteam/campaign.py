@@ -6,13 +6,13 @@ from engine.connecteam.variants import MISSION_NAMES, RESULTS
 from grammars.intents import Intent
 from grammars.speaking.lines import line
 from host.dialogue.hosting import Scene
-from host.storage.records import team_of
+from host.storage.records import comparable, team_of
 from host.storage.saved import Record, Table
 
 
 def campaign(records: Iterable[Record], table: Table) -> Mapping[int, str]:
-    """The team's best result in each Mission that it has won, family play aside."""
-    own = (one for one in records if team_of(one.table) == team_of(table) and not one.table.family)
+    """The team's best result in each Mission that it has won, family play aside. With the host it has another."""
+    own = (one for one in comparable(records, Table(host=table.host)) if team_of(one.table) == team_of(table))
     earned = {(one.variant, one.result) for one in own}
     return {number: won for number, name in MISSION_NAMES.items() for won in RESULTS[1:] if (name, won) in earned}
 

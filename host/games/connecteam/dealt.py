@@ -7,9 +7,9 @@ import math
 
 from engine.connecteam import moves
 from engine.connecteam.game import Cards, Pile
-from engine.table import IllegalMove
-from grammars.deck import suggest
+from engine.table import require
 from host.dialogue.hosting import Scene
+from host.games.connecteam import own_play
 from host.games.connecteam.flow import flow_of, game_of, set_flow
 
 SECOND_THOUGHTS = 15.0  # seconds from a verdict in which "we matched" is about it, and not about the pile on show
@@ -60,12 +60,7 @@ def take(scene: Scene) -> None:
 def next_pile(scene: Scene) -> Pile:
     game = game_of(scene)
     cards = game.dealt[len(game.turns)]
-    return Pile(cards, len(cards), _own_word(scene, cards) if game.dealing == "partner" else "")
-
-
-def _own_word(scene: Scene, cards: Cards) -> str:
-    """Chosen before the player has said anything. With a child it is the plainest, which the hints lead to."""
-    for known in (cards, *((card,) for card in cards)):
-        if word := suggest(known, None if scene.family else scene.chance("word", scene.sitting.number, cards)):
-            return word
-    raise IllegalMove("no_word")
+    # A game that was saved in format 1 has no word yet.
+    own = game.host_word or (own_play.word_for(scene, game, cards, family=scene.family) if game.host else "")
+    require(own or not own_play.speaks_in(game), "no_word")
+    return Pile(cards, len(cards), own)

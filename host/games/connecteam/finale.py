@@ -28,8 +28,7 @@ def credit_everyone(scene: Scene) -> None:
     set_flow(scene, credited=True)
     if game.players == 2:
         _credit_couple(scene, game)
-        return
-    unnamed = set(seats(game.players))
+    unnamed = set(seats(game.players)) - {game.host or 0} if game.players > 2 else set()
     while unnamed:
         # Of equals the first is taken, so the best deed that names most newcomers and fewest others.
         who, key, fields = max(
@@ -39,12 +38,16 @@ def credit_everyone(scene: Scene) -> None:
         ) or _taking_part(game, unnamed)
         scene.say(f"finale.{key}", who=player(scene, *who), **fields)
         unnamed -= set(who)
+    matched = {tuple(sorted(turn.pair)) for turn in game.turns if turn.verdict == "match"}
+    known = filter(None, (remarks.pair_history(scene, pair, with_this_game=True) for pair in sorted(matched)))
+    if closest := max(known, key=lambda pair: pair.matches / (pair.turns + 1), default=None):
+        scene.say("finale.over_time", who=closest.names, matches=closest.matches, turns=closest.turns)
 
 
 def _credit_couple(scene: Scene, game: Game) -> None:
     runs = [len(list(run)) for matched, run in groupby(turn.verdict == "match" for turn in game.turns) if matched]
     key = "couple_run" if max(runs, default=0) >= remarks.STREAKS[0] else "couple" if runs else "took_on"
-    who = entry("finale.we") if game.dealing == "partner" else player(scene, 1, 2)
+    who = entry("finale.we") if scene.sitting.table.is_solo else player(scene, 1, 2)
     scene.say(f"finale.{key}", who=who, matches=sum(runs), piles=len(game.turns), run=max(runs, default=0))
 
 
@@ -91,9 +94,9 @@ def offer_next(scene: Scene) -> None:
         scene.say("next.again")
     elif game.variant in numbers:
         scene.say("next.mission", number=numbers[game.variant] % len(MISSIONS) + 1)
-    elif game.dealing in ("dealt", "partner") and did_well and not (game.hard or scene.family):
-        scene.say("next.harder")
-    elif game.dealing == "partner":
+    elif game.dealing == "dealt" and not (game.host or game.rules.teams > 1 or scene.has_heard("next.draft")):
+        scene.say("next.draft")
+    elif game.dealing == "partner" or game.rules.teams > 1:
         scene.say("next.again")
     elif did_well and mission and game.players >= MISSIONS[mission].least_players and not scene.family:
         scene.say("next.mission", number=mission)

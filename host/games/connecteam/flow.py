@@ -35,6 +35,7 @@ class ConnecTeamFlow:
     shown_at: float = -math.inf  # or minus infinity, once the table has turned to it
     hints: int = 0  # given on this pile
     grounds: Grounds | None = None
+    listed: int = 0  # piles of a draft that have been read out, until the next card is laid
     credited: bool = False  # the finale has named everyone
 
 

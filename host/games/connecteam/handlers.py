@@ -5,7 +5,20 @@ from grammars import slots
 from grammars.intents import Intent
 from host.dialogue import manners
 from host.dialogue.hosting import Routes, Scene
-from host.games.connecteam import aids, answers, campaign, dealt, no_box, piles, standing, verdicts
+from host.games.connecteam import (
+    aids,
+    answers,
+    campaign,
+    dealt,
+    draft,
+    history,
+    no_box,
+    piles,
+    same_words,
+    seating,
+    standing,
+    verdicts,
+)
 from host.games.connecteam.flow import game_of
 
 
@@ -25,10 +38,22 @@ def _cards(scene: Scene, intent: Intent) -> None:
 
 
 def _finished(scene: Scene, intent: Intent) -> None:
-    if game_of(scene).piles is None:
+    if draft.is_on(scene):
+        draft.stop(scene, intent)
+    elif game_of(scene).piles is None:
         piles.ask_pile_count(scene)
     else:
         manners.say_help(scene)
+
+
+def _which_cards(scene: Scene, intent: Intent) -> None:
+    (draft.say_hand if draft.is_on(scene) else piles.say_pile)(scene, intent)
+
+
+def _list_piles(scene: Scene, _: Intent) -> None:
+    require(game_of(scene).dealing != "box", "own_piles")
+    require(scene.playing, "game_over")
+    (draft.list_piles if draft.is_on(scene) else no_box.list_piles)(scene)
 
 
 def _pause(scene: Scene, intent: Intent[slots.Pause]) -> None:
@@ -55,7 +80,7 @@ IN_PLAY: Routes = {
     "replace_card": piles.replace_card,
     "add_card": piles.add_card,
     "remove_card": piles.remove_card,
-    "which_cards": piles.say_pile,
+    "which_cards": _which_cards,
     "offer_help": answers.offer_help,
     "withdraw_help": piles.withdraw_help,
     "own_up": piles.own_up,
@@ -72,13 +97,25 @@ IN_PLAY: Routes = {
     "fits_theme": verdicts.mend_theme,
     "pays": verdicts.mend_payer,
     "suggest": no_box.say_suggestion,
-    "place": no_box.place,
-    "list_piles": no_box.list_piles,
-    "deal_rest": no_box.deal_rest,
+    "swap_pile": no_box.swap_pile,
+    "mend_turn": history.mend,
+    "read_back": history.read_back,
+    "set_score": history.set_score,
+    "pair_up": seating.pair_up,
+    "lineup": seating.set_lineup,
+    "place": draft.place,
+    "take_card_back": manners.undo,
+    "list_piles": _list_piles,
+    "deal_rest": draft.stop,
     "next": _next,
     "finished": _finished,
     "pause": _pause,
 }
 _PRACTICE: Routes = dict.fromkeys(("ready", "okay", "yes", "finished", "resume"), lambda scene, _: answers.count(scene))
 BY_MOMENT = {"practice": _PRACTICE}
-ANY_TIME: Routes = {"keep_score": piles.keep_score, "campaign": campaign.say_campaign}
+ANY_TIME: Routes = {
+    "keep_score": piles.keep_score,
+    "campaign": campaign.say_campaign,
+    "same_words": same_words.set_rule,
+    "define": aids.define,
+}

@@ -12,21 +12,21 @@ from host.referee.lean import lean
 
 def note(scene: Scene, ruling: Ruling) -> None:
     """The turn in hand has been heard. A turn that is played again replaces its first hearing."""
-    forget(scene, in_hand=True)
+    forget(scene, None)
     if ruling.odds is not None:
-        heard = Weighed(_turn(scene, in_hand=True), scene.sitting.table, scene.now, ruling.odds)
+        heard = Weighed(_turn(scene, None), scene.sitting.table, scene.now, ruling.odds)
         scene.set(weighed=(*_this_evening(scene), heard))
 
 
-def settle(scene: Scene, *, matched: bool) -> None:
-    """The last turn has been scored, or overruled."""
-    turn = _turn(scene, in_hand=False)
+def settle(scene: Scene, index: int, *, matched: bool) -> None:
+    """A turn has been scored, or overruled."""
+    turn = _turn(scene, index)
     scene.set(weighed=tuple(replace(one, matched=matched) if one.turn == turn else one for one in scene.state.weighed))
 
 
-def forget(scene: Scene, *, in_hand: bool) -> None:
+def forget(scene: Scene, index: int | None) -> None:
     """For a turn whose score does not tell whether the words were the same."""
-    turn = _turn(scene, in_hand=in_hand)
+    turn = _turn(scene, index)
     scene.set(weighed=tuple(one for one in scene.state.weighed if one.turn != turn))
 
 
@@ -34,8 +34,10 @@ def table_lean(scene: Scene) -> float:
     return lean((one.odds, one.matched) for one in _this_evening(scene) if one.matched is not None)
 
 
-def _turn(scene: Scene, *, in_hand: bool) -> tuple[int, int]:
-    return scene.sitting.number, len(game_of(scene).turns) + in_hand
+def _turn(scene: Scene, index: int | None) -> tuple[int, int]:
+    """With no index, the one in hand."""
+    played = len(game_of(scene).turns)
+    return scene.sitting.number, (played if index is None else index % played) + 1
 
 
 def _this_evening(scene: Scene) -> list[Weighed]:

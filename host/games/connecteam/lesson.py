@@ -16,7 +16,7 @@ def steps(scene: Scene) -> list[str]:
     game = game_of(scene)
     skipped = {
         "practice": not scene.fresh,
-        "count": game.dealing == "partner",
+        "count": scene.sitting.table.is_solo,
         "help_cards": not has_help_cards(game.rules, game.players),
         **dict.fromkeys(("lay_first", "lay_second", "lay_rest"), game.dealing != "box"),
     }
@@ -27,7 +27,7 @@ def fields(scene: Scene) -> Mapping[str, object]:
     game = game_of(scene)
     cards = entry("lesson.practice_cards")
     first, second = (player(scene, seat) for seat in game.pair)
-    you = entry("lesson.you") if game.dealing == "partner" else first
+    you = entry("lesson.you") if scene.sitting.table.is_solo else first
     return {"cards": cards, "you": you, "first": first, "second": second}
 
 

@@ -1,52 +1,49 @@
-"""Connec'Team without the box: the host deals the piles, runs a spoken draft, or plays as a partner."""
+"""Connec'Team without the box: dealing the piles, choosing among them, and swapping one."""
 
+from collections import deque
 from dataclasses import replace
 
-from engine.connecteam import moves
-from engine.connecteam.game import Cards, Dealing, Game
-from engine.connecteam.variants import MOST_PILES
+from engine.connecteam import curve, moves
+from engine.connecteam.game import Cards, Game
+from engine.connecteam.variants import MOST_PILES, SHORT_GAME
 from engine.table import IllegalMove, require
-from grammars import slots
-from grammars.deck import deal, obvious_answers, suggest
-from grammars.deck.cards import children_answers
+from grammars.deck import Dealer, suggest
 from grammars.deck.themes import theme_cards
 from grammars.intents import Intent
 from host.dialogue.hosting import Scene
-from host.dialogue.state import QuestionKind
-from host.games.connecteam import dealt, piles
-from host.games.connecteam.flow import flow_of, game_of
+from host.games.connecteam import dealt, own_play, piles
+from host.games.connecteam.flow import flow_of, game_of, set_flow
 
 # Every deal has the piles that any Mission and objective needs, with some to spare.
-EASY_SIZES = (2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4)
-HARD_SIZES = (2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4)
+SIZES = (2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3)
 FAMILY_SIZES = (2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3)
 REMEMBERED_PILES = 20 * MOST_PILES
-OFFERED = 3
-CANDIDATES = 40  # cards looked through for one that suits a pile
 
 
-def prepared(scene: Scene, game: Game, number: int, dealing: Dealing, hard: bool, family: bool = False) -> Game:
-    """The new game with its piles dealt, or its first cards on offer."""
-    game = replace(game, dealing=dealing, hard=hard and not family)
-    if dealing == "box":
-        return game
-    if dealing == "draft":
-        return _with_offer(scene, game, number, family)
-    sizes = scene.chance("deal", number).sample(_sizes(game, family), MOST_PILES)
-    dealt = _deal(scene, game, sizes, number, family)
-    return replace(game, dealt=dealt, piles=len(dealt))
+def with_piles(scene: Scene, game: Game, number: int, *, family: bool, short: bool = False) -> Game:
+    """The new game, dealt at the level that this household's last one reached."""
+    levels = [one.level for one in scene.records if one.level is not None and one.table.family == family]
+    level = max(levels[-1] if levels else 0.0, curve.HARD_LEVEL * game.hard)
+    order = scene.chance("deal", number).sample(sizes(family), MOST_PILES)
+    if short:
+        order = scene.chance("deal", number).sample(sizes(family)[::2], SHORT_GAME)
+    ladder = tuple(dealer(scene, game, number, family).ladder(order, range(curve.RUNGS)))
+    game = replace(game, ladder=ladder, level=level, dealt=tuple(rungs[0] for rungs in ladder), piles=len(ladder))
+    return own_play.with_word(scene, moves.from_ladder(game), family=family)
 
 
-def _sizes(game: Game, family: bool) -> list[int]:
-    return list(FAMILY_SIZES if family else HARD_SIZES if game.hard else EASY_SIZES)
+def sizes(family: bool) -> list[int]:
+    return list(FAMILY_SIZES if family else SIZES)
 
 
-def _deal(scene: Scene, game: Game, sizes: list[int], number: int, family: bool) -> tuple[Cards, ...]:
-    recent, chance = scene.state.memory.dealt, scene.chance("piles", number)
-    avoid, theme = set(map(frozenset, recent)), theme_cards(game.theme) if game.theme else ()
-    dealt = tuple(deal(scene.state.deck, chance, sizes, hard=game.hard, avoid=avoid, children=family, theme=theme))
-    scene.remember(dealt=(*recent, *dealt)[-REMEMBERED_PILES:])
-    return dealt
+def dealer(scene: Scene, game: Game, number: int, family: bool) -> Dealer:
+    """It avoids the piles of the last twenty games, the one in hand among them."""
+    last = scene.game
+    shown = last.dealt[: len(last.turns) + 1] if isinstance(last, Game) else ()
+    scene.remember(dealt=tuple(dict.fromkeys((*scene.state.memory.dealt, *shown)))[-REMEMBERED_PILES:])
+    chance, theme = scene.chance("piles", number, len(game.turns)), theme_cards(game.theme) if game.theme else ()
+    avoid = (*scene.state.memory.dealt, *game.dealt)
+    return Dealer(scene.state.deck, chance, avoid=avoid, children=family, theme=theme)
 
 
 def deal_afresh(scene: Scene) -> None:
@@ -54,9 +51,12 @@ def deal_afresh(scene: Scene) -> None:
     game = game_of(scene)
     if game.dealing not in ("dealt", "partner"):
         return
-    game, kept = replace(game, hard=game.hard and not scene.family), game.dealt[: len(game.turns) + bool(game.pile)]
-    sizes = [min(len(cards), max(_sizes(game, scene.family))) for cards in game.dealt[len(kept) :]]
-    scene.update(replace(game, dealt=kept + _deal(scene, game, sizes, scene.sitting.number, scene.family)))
+    kept = len(game.turns) + bool(game.pile)
+    order = [min(len(cards), max(SIZES)) for cards in game.dealt[kept:]]
+    later = dealer(scene, game, scene.sitting.number, scene.family).ladder(order, range(curve.RUNGS))
+    ladder = (*((cards,) for cards in game.dealt[:kept]), *later)
+    game = replace(game, hard=game.hard and not scene.family, ladder=ladder, dealt=tuple(one[0] for one in ladder))
+    scene.update(game if game.pile else own_play.with_word(scene, moves.from_ladder(game), family=scene.family))
     scene.cue = True
 
 
@@ -72,6 +72,25 @@ def deal_next(scene: Scene) -> None:
     scene.cue = True
 
 
+def swap_pile(scene: Scene, _: Intent) -> None:
+    """The host deals the easiest that it has. With the box, the table picks another."""
+    game = game_of(scene)
+    require(not game.over, "game_over")
+    require(game.piles is not None, "drafting" if game.dealing == "draft" else "phase_one")
+    require(not (game.pile and flow_of(scene).counted), "pile_counted")
+    scene.queue = deque(one for one in scene.queue if one.name not in ("swap_pile", "next"))  # they say the same
+    if not game.dealt:
+        scene.update(replace(game, pile=None))
+        scene.say("no_box.pick_another")
+        return
+    size = min(len(game.dealt[len(game.turns)]), max(SIZES))
+    [cards] = dealer(scene, replace(game, theme=""), scene.sitting.number, scene.family).piles([size], 0)
+    scene.update(own_play.with_word(scene, moves.swap_pile(game, cards), family=scene.family))
+    set_flow(scene, shown=None)
+    scene.say("no_box.swapped")
+    deal_next(scene)
+
+
 def say_suggestion(scene: Scene, _: Intent) -> None:
     game = game_of(scene)
     require(game.turns and not game.pile, "no_hints")
@@ -81,89 +100,10 @@ def say_suggestion(scene: Scene, _: Intent) -> None:
     scene.cue |= dealt.on_show(scene)
 
 
-def _with_offer(scene: Scene, game: Game, number: int, family: bool) -> Game:
-    """A few cards, one of which suits a pile on the table, a lone card for choice."""
-    chance = scene.chance("offer", number, len(game.placed))
-    used = {placement.card for placement in game.placed}
-    simple = family and not scene.state.settings.deck
-    deck = sorted(set[str]().union(*children_answers().values())) if simple else list(scene.state.deck.cards)
-    unused = [card for card in deck if card not in used] or deck
-    cards = chance.sample(unused, min(CANDIDATES, len(unused)))
-    if game.drafted:
-        wanted = set.intersection(*(set(obvious_answers(card)) for card in min(game.drafted, key=len)))
-        cards.insert(0, next((card for card in cards if not wanted.isdisjoint(obvious_answers(card))), cards[0]))
-    offer = list(dict.fromkeys(cards))[:OFFERED]
-    return replace(game, offer=tuple(chance.sample(offer, len(offer))))
-
-
-def place(scene: Scene, intent: Intent[slots.Placing]) -> None:
-    game = game_of(scene)
-    card = _among(intent.slots["card"], game.offer)
-    require(card, "not_on_offer")
-    if intent.slots.keys() == {"card"} and game.drafted:
-        scene.ask(_WHERE, "no_box.where", about=card, card=card)
-    else:
-        _place(scene, card, intent.slots.get("pile") or intent.slots.get("onto"))
-
-
-def _where_given(scene: Scene, intent: Intent[slots.Placing], card: str) -> None:
-    if intent.slots["card"] and len(intent.slots) > 1:  # they have said the whole move again, perhaps another
-        place(scene, intent)
-        return
-    target = intent.slots.get("pile") or intent.slots.get("onto") or intent.slots.get("card")
-    _place(scene, card, None if intent.slots.get("new") else target)
-
-
-def _among(said: str, cards: Cards) -> str:
-    at = piles.place_of(said, cards)
-    return cards[at - 1] if at else ""
-
-
-def _place(scene: Scene, card: str, target: int | str | None) -> None:
-    game = game_of(scene)
-    if isinstance(target, str):
-        known = _among(target, tuple(placement.card for placement in game.placed))
-        known = known or _among(target.split(piles.JOINER)[0], tuple(placement.card for placement in game.placed))
-        index = next((at for at, cards in enumerate(game.drafted) if known in cards), -1)
-    else:
-        index = len(game.drafted) if target is None else target - 1
-    game = moves.place_card(game, card, index)
-    scene.say("no_box.placed" if len(game.drafted[index]) > 1 else "no_box.started", cards=game.drafted[index])
-    if game.cards_to_place:
-        scene.update(_with_offer(scene, game, scene.sitting.number, scene.family))
-        scene.cue = True
-    else:
-        _end_draft(scene, game, [])
-
-
-def deal_rest(scene: Scene, _: Intent) -> None:
-    """The host makes up the twelve piles, with enough of each size for any Mission."""
-    game = game_of(scene)
-    require(game.dealing == "draft" and game.piles is None, "not_drafting")
-    sizes = _sizes(game, scene.family)
-    for cards in game.drafted:
-        if len(cards) > 1:
-            sizes.remove(len(cards) if len(cards) in sizes else sizes[0])
-    _end_draft(scene, game, scene.chance("deal", scene.sitting.number).sample(sizes, len(sizes)))
-
-
-def _end_draft(scene: Scene, game: Game, more: list[int]) -> None:
-    made = tuple(cards for cards in game.drafted if len(cards) > 1)
-    more = more if made or more else _sizes(game, scene.family)
-    dealt = made + (_deal(scene, game, more, scene.sitting.number, scene.family) if more else ())
-    scene.update(replace(game, dealt=dealt, piles=len(dealt), offer=()))
-    scene.say("no_box.draft_over", piles=len(dealt))
-    scene.say("no_box.can_choose")
-    scene.cue = True
-
-
-def list_piles(scene: Scene, _: Intent) -> None:
-    game = game_of(scene)
-    require(game.dealing != "box", "own_piles")
-    listed = _to_play(game) if game.dealt else dict(enumerate(game.drafted, 1))
-    if not listed:
-        scene.say("no_box.empty_table")
-    for number, cards in listed.items():
+def list_piles(scene: Scene) -> None:
+    """Once the table has heard them, they no longer change with how it is doing."""
+    scene.update(replace(game_of(scene), ladder=()))
+    for number, cards in _to_play(game_of(scene)).items():
         scene.say("no_box.listed", number=number, cards=cards)
     scene.cue = True
 
@@ -185,11 +125,9 @@ def choose_next(scene: Scene, intent: Intent) -> None:
         chosen = left.get(intent.slots["pile"])
     else:
         to_come = game.dealt[len(game.turns) :]
-        chosen = next((cards for cards in to_come if all(_among(card, cards) for card in said)), None)
+        chosen = next((cards for cards in to_come if all(piles.place_of(card, cards) for card in said)), None)
     if chosen is None:
         raise IllegalMove("not_left")
-    scene.update(moves.bring_forward(game, chosen))
+    if chosen != game.dealt[len(game.turns)]:
+        scene.update(own_play.with_word(scene, moves.bring_forward(game, chosen), family=scene.family))
     deal_next(scene)
-
-
-_WHERE = QuestionKind("draft", {"place": _where_given}, "place")

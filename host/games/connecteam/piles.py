@@ -14,9 +14,9 @@ from grammars.parsing.names import closest_name
 from grammars.speaking.lines import line
 from grammars.words import closest_card, fault, same_word, zipf
 from host.dialogue.hosting import Scene
-from host.dialogue.naming import find, player, seat_of
+from host.dialogue.naming import find, say_about, seat_of
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import dealt, standing
+from host.games.connecteam import dealt, own_play, standing
 from host.games.connecteam.flow import flow_of, game_of, set_flow
 
 MOST_MISHEARINGS = 2
@@ -59,6 +59,8 @@ def no_more_piles(scene: Scene, _: Intent) -> None:
 def _recount(scene: Scene, count: int) -> None:
     before = game_of(scene)
     scene.update(moves.set_piles(before, count))
+    if before.over and before.host:
+        scene.update(own_play.with_word(scene, game_of(scene), family=scene.family))
     if before.piles is None:
         scene.say("connecteam.phase_two", piles=count)
     elif not game_of(scene).over:
@@ -183,9 +185,6 @@ def withdrawn(scene: Scene, _: Intent, __: None) -> None:
 
 def say_pile(scene: Scene, _: Intent) -> None:
     game = game_of(scene)
-    if game.offer and not game.over:
-        scene.say("no_box.hand", player=player(scene, game.drafter), cards=game.offer)
-        return
     dealt.show(scene)
     require(dealt.in_view(scene), "no_dealt_pile" if game.dealt else "no_pile")
     standing.read_back(scene)
@@ -195,18 +194,22 @@ def offer_help(scene: Scene, intent: Intent, _: None = None) -> None:
     game = game_of(scene)
     require(game.piles is not None, "phase_one")
     require(has_help_cards(game.rules, game.players), "no_help_cards")
-    if named := named_seat(scene, intent):
+    if intent.slots.get("host") and not game.host:
+        scene.queue.appendleft(Intent("hint" if scene.family else "help"))
+        return
+    if named := (game.host if intent.slots.get("host") else named_seat(scene, intent)):
         seat = named
     elif game.helper:
         seat = game.helper
     else:
-        require(helpers(game), "nobody_can_help")
-        if len(helpers(game)) > 1:
+        people = [seat for seat in helpers(game) if seat != game.host] or helpers(game)
+        require(people, "nobody_can_help")
+        if len(people) > 1:
             scene.ask(_WHO_HELPS, "connecteam.who_helps")
             return
-        seat = helpers(game)[0]
+        seat = people[0]
     scene.update(moves.offer_help(game, seat))
-    scene.say("connecteam.helps", player=player(scene, seat))
+    say_about(scene, "connecteam.helps", seat)
 
 
 def named_seat(scene: Scene, intent: Intent) -> int | None:

@@ -9,7 +9,7 @@ from grammars.words import normalise
 from host.dialogue import dispatch, moments, teaching
 from host.dialogue.abilities import Clock, Listening, Refereeing
 from host.dialogue.hosting import Scene
-from host.games.connecteam import answers, dealt, lesson, piles, standing
+from host.games.connecteam import answers, dealt, draft, lesson, piles, standing
 from host.games.connecteam.flow import flow_of, game_of, set_flow
 from host.messages import Listen, Ruling, TimerFired
 
@@ -40,7 +40,7 @@ class ConnecTeamReflexes(Clock, Refereeing, Listening):
         game, pile = game_of(scene), dealt.in_view(scene)
         if usual.moment == "practice":
             return replace(usual, question=lesson.practice_question(), seats=game.pair[:1])
-        drafting = (*game.offer, *(cards[0] for cards in game.drafted)) if game.offer else ()
+        drafting = (*game.hand(game.drafter), *(one.card for one in game.placed)) if draft.is_on(scene) else ()
         in_view = pile.cards if pile else drafting
         speakers = {"pile": game.pair[:1], "draft": (game.drafter,)}
         seats = answers.speakers(scene) if usual.moment in _THINKING else speakers.get(usual.moment, ())
@@ -78,7 +78,10 @@ class ConnecTeamReflexes(Clock, Refereeing, Listening):
 
     def not_understood(self, scene: Scene, text: str) -> bool:
         words, moment = normalise(text).split(), moments.moment(scene)
-        partnered = moment == "practice" or (moment in _THINKING and game_of(scene).dealing == "partner")
+        partnered = moment == "practice" or (moment in _THINKING and len(answers.speakers(scene)) == 1)
+        if draft.is_on(scene) and (laid := draft.as_meant(scene, [])):
+            dispatch.act(scene, laid)
+            return True
         if len(words) == 1 and (flow_of(scene).counting or partnered):
             dispatch.answered(scene, Ruling("unsure", tuple(words), doubt="lone"))
             return True

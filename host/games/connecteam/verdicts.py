@@ -4,13 +4,14 @@ A turn is recorded at once with what is known. It then goes through _STAGES, eac
 something that the score depends on; a reply mends the turn, and no reply leaves it as it stands.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.connecteam import moves
 from engine.connecteam.game import Game, Turn, Verdict
-from engine.connecteam.tally import tally
+from engine.connecteam.tally import tally, until
+from engine.connecteam.variants import VARIANTS
 from engine.table import require
 from grammars import slots
 from grammars.intents import Intent
@@ -18,13 +19,14 @@ from grammars.speaking.lines import line
 from grammars.words import normalise, zipf
 from grammars.words.text import parts
 from host.dialogue.hosting import LastingQuestions, Scene
-from host.dialogue.naming import player
+from host.dialogue.naming import player, say_about
 from host.dialogue.state import QuestionKind
-from host.games.connecteam import learning, piles, remarks, standing
+from host.games.connecteam import learning, own_play, piles, remarks, standing
 from host.games.connecteam.flow import Grounds, Source, flow_of, game_of, set_flow
 from host.messages import Foul
 
 OVERRULINGS_BEFORE_OFFER = 2
+MATCHES_A_TOTAL = 2
 _SECOND_THOUGHTS = ("overruled_match", "overruled_miss", "objection", "close_enough")
 
 
@@ -41,26 +43,45 @@ class PendingVerdict:
     possible_helpers: tuple[int, ...] = ()  # three spoke, and nobody had offered
     stage: int = 0
     source: Source = "table"
+    index: int = -1  # of its turn
 
 
 def give(scene: Scene, pending: PendingVerdict) -> None:
     if pending.verdict == "foul" and scene.family:
         pending = replace(pending, verdict="match")
-    scene.update(moves.play_turn(game_of(scene), pending.verdict, pending.words, bool(pending.unanimous)))
+    game = moves.play_turn(game_of(scene), pending.verdict, pending.words, bool(pending.unanimous))
+    scene.update(own_play.after_turn(scene, game))
     set_flow(scene, counting=False, counted=False, held=False, mishearings=0, shown=None)
     _conclude(scene, pending)
 
 
-def overrule(scene: Scene, verdict: Verdict, wording: str) -> None:
-    game = game_of(scene)
-    require(game.turns, "no_turn_yet")
-    if game.turns[-1].verdict == verdict:
-        scene.say(f"verdict.already_{verdict}", score=tally(game).score)
+def correct(scene: Scene, intent: Intent, index: int) -> None:
+    """Any correction, of the turn that it names."""
+    mends: Mapping[str, Callable[[Scene, Intent, int], None]] = {
+        **dict.fromkeys(("object", "foul"), object_to_word),
+        "no_foul": lift_foul,
+        "fits_theme": mend_theme,
+        "size": mend_size,
+        "offer_help": mend_helper,
+    }
+    mends.get(intent.name, told_verdict)(scene, intent, index if index < len(game_of(scene).turns) - 1 else -1)
+
+
+def told_verdict(scene: Scene, intent: Intent, index: int = -1) -> None:
+    verdict = verdict_in(intent)
+    overrule(scene, verdict, "close_enough" if "close" in intent.slots else f"overruled_{verdict}", index)
+
+
+def overrule(scene: Scene, verdict: Verdict, wording: str, index: int = -1) -> None:
+    turn = _turn(scene, index)
+    if turn.verdict == verdict:
+        _name_turn(scene, index)
+        scene.say(f"verdict.already_{verdict}", score=_score(scene, index))
         return
-    scene.update(moves.mend_turn(game, verdict=verdict, fits_theme=False))
+    scene.update(moves.mend_turn(_amending(scene, index), index, verdict=verdict, fits_theme=False))
     was_wrong = wording != "close_enough"
     set_flow(scene, overrulings=flow_of(scene).overrulings + was_wrong)
-    _conclude(scene, PendingVerdict(verdict, game.turns[-1].words, line=wording))
+    _conclude(scene, PendingVerdict(verdict, turn.words, line=wording, index=index))
     due = flow_of(scene).overrulings == OVERRULINGS_BEFORE_OFFER and scene.state.settings.caution != "careful"
     if due and was_wrong and not (scene.state.ask or game_of(scene).over or scene.sitting.score_only):
         scene.ask(_ASK_MORE, "verdict.ask_more")
@@ -71,15 +92,15 @@ def ask_point(scene: Scene) -> None:
     scene.ask(_POINT_OR_NOT, "verdict.point_or_not")
 
 
-def object_to_word(scene: Scene, _: Intent) -> None:
-    require(_last(scene).verdict == "match", "no_point_to_object")
+def object_to_word(scene: Scene, _: Intent, index: int = -1) -> None:
+    require(_turn(scene, index).verdict == "match", "no_point_to_object")
     require(not scene.family, "family_fouls_score")
-    overrule(scene, "foul", "objection")
+    overrule(scene, "foul", "objection", index)
 
 
-def lift_foul(scene: Scene, _: Intent) -> None:
-    require(_last(scene).verdict == "foul", "no_foul")
-    overrule(scene, "match", "overruled_match")
+def lift_foul(scene: Scene, _: Intent, index: int = -1) -> None:
+    require(_turn(scene, index).verdict == "foul", "no_foul")
+    overrule(scene, "match", "overruled_match", index)
 
 
 def swap_objective(scene: Scene, intent: Intent[slots.Objectives]) -> None:
@@ -94,51 +115,71 @@ def swap_objective(scene: Scene, intent: Intent[slots.Objectives]) -> None:
     scene.say("verdict.swapped", objective=line(f"objective.{named[-1]}"))
 
 
-def mend_size(scene: Scene, intent: Intent[slots.Size]) -> None:
-    _mend(scene, pile=replace(_last(scene).pile, size=intent.slots["size"]))
+def mend_size(scene: Scene, intent: Intent[slots.Size], index: int = -1) -> None:
+    _mend(scene, index, pile=replace(_turn(scene, index).pile, size=intent.slots["size"]))
 
 
 def mend_agreement(scene: Scene, intent: Intent[slots.Agreement]) -> None:
-    require(_last(scene).helper, "nobody_helped")
-    _mend(scene, verdict="match", unanimous=intent.slots["all"])
+    require(_turn(scene, -1).helper, "nobody_helped")
+    _mend(scene, -1, verdict="match", unanimous=intent.slots["all"])
 
 
-def mend_helper(scene: Scene, intent: Intent) -> None:
+def mend_helper(scene: Scene, intent: Intent, index: int = -1) -> None:
     seat = piles.named_seat(scene, intent) or 0
-    scene.update(moves.mend_helper(game_of(scene), seat))
-    scene.say("verdict.helped", player=player(scene, seat))
+    scene.update(moves.mend_helper(_amending(scene, index), seat, index))
+    _name_turn(scene, index)
+    say_about(scene, "verdict.helped", seat)
 
 
-def mend_theme(scene: Scene, intent: Intent[slots.Fit]) -> None:
+def mend_theme(scene: Scene, intent: Intent[slots.Fit], index: int = -1) -> None:
     require(game_of(scene).rules.theme_bands, "no_theme")
-    require(_last(scene).verdict == "match", "no_point_to_object")
-    scene.update(moves.mend_turn(game_of(scene), fits_theme=intent.slots["fits"]))
+    require(_turn(scene, index).verdict == "match", "no_point_to_object")
+    scene.update(moves.mend_turn(_amending(scene, index), index, fits_theme=intent.slots["fits"]))
+    _name_turn(scene, index)
     scene.say("verdict.in_theme", count=tally(game_of(scene)).in_theme)
 
 
-def mend_payer(scene: Scene, intent: Intent) -> None:
+def mend_payer(scene: Scene, intent: Intent, index: int = -1) -> None:
     seat = piles.named_seat(scene, intent) or 0
-    scene.update(moves.pay(game_of(scene), seat))
-    scene.say("verdict.pays", player=player(scene, seat))
+    scene.update(moves.pay(game_of(scene), seat, index))
+    say_about(scene, "verdict.pays", seat)
 
 
 def verdict_in(intent: Intent[slots.Outcome]) -> Verdict:
     return intent.slots.get("verdict") or ("miss" if intent.name in ("no", "pass") else "match")
 
 
-def _last(scene: Scene) -> Turn:
-    require(game_of(scene).turns, "no_turn_yet")
-    return game_of(scene).turns[-1]
+def _turn(scene: Scene, index: int) -> Turn:
+    require(-len(game_of(scene).turns) <= index < len(game_of(scene).turns), "no_turn_yet")
+    return game_of(scene).turns[index]
 
 
-def _mend(scene: Scene, **changes: Any) -> None:
-    """Correct a fact about the last turn. Only a change of score is an overruling."""
-    before = tally(game_of(scene)).score
-    scene.update(moves.mend_turn(game_of(scene), **changes))
-    if tally(game_of(scene)).score == before:
+def _amending(scene: Scene, index: int) -> Game:
+    return game_of(scene) if index < 0 else moves.amending(game_of(scene), index)
+
+
+def _score(scene: Scene, index: int) -> int:
+    return tally(game_of(scene)).scores[_turn(scene, index).team - 1]
+
+
+def _name_turn(scene: Scene, index: int) -> None:
+    """Unless it is the last."""
+    if index >= 0:
+        turn = _turn(scene, index)
+        key = "history.about" if turn.pile.cards else "history.about_pair"
+        scene.say(key, number=index + 1, cards=turn.pile.cards, pair=player(scene, *turn.pair))
+
+
+def _mend(scene: Scene, index: int, **changes: Any) -> None:
+    """Correct a fact about a turn. Only a change of score is an overruling."""
+    before = _score(scene, index)
+    scene.update(moves.mend_turn(_amending(scene, index), index, **changes))
+    if _score(scene, index) == before:
+        _name_turn(scene, index)
         scene.say("verdict.noted", score=before)
     else:
-        _announce(scene, PendingVerdict(_last(scene).verdict, _last(scene).words, line="overruled_match"))
+        turn = _turn(scene, index)
+        _announce(scene, PendingVerdict(turn.verdict, turn.words, line="overruled_match", index=index))
 
 
 def _conclude(scene: Scene, pending: PendingVerdict) -> None:
@@ -148,34 +189,60 @@ def _conclude(scene: Scene, pending: PendingVerdict) -> None:
     scene.cue = True
 
 
-def _matters(game: Game, one: dict[str, Any], other: dict[str, Any]) -> bool:
-    first, second = (tally(moves.mend_turn(game, **changes)) for changes in (one, other))
+def _matters(game: Game, index: int, one: dict[str, Any], other: dict[str, Any]) -> bool:
+    first, second = (tally(until(moves.mend_turn(game, index, **changes), index)) for changes in (one, other))
     return (first.taken, first.successes) != (second.taken, second.successes)
 
 
 def _ask_size(scene: Scene, pending: PendingVerdict) -> None:
-    pile = _last(scene).pile
-    if pile.size is None and _matters(game_of(scene), *({"pile": replace(pile, size=size)} for size in (2, 3))):
+    pile = _turn(scene, pending.index).pile
+    sizes = ({"pile": replace(pile, size=size)} for size in (2, 3))
+    if pile.size is None and _matters(game_of(scene), pending.index, *sizes):
         scene.ask(_SIZE, "verdict.what_size", about=pending)
 
 
 def _ask_agreement(scene: Scene, pending: PendingVerdict) -> None:
-    if pending.unanimous is None and _matters(game_of(scene), {"unanimous": True}, {"unanimous": False}):
+    if pending.unanimous is None and _matters(game_of(scene), pending.index, {"unanimous": True}, {"unanimous": False}):
         scene.ask(_ALL_THREE, "verdict.all_three", about=pending)
 
 
 def _announce(scene: Scene, pending: PendingVerdict) -> None:
-    game = game_of(scene)
-    standing_now = tally(game)
-    scene.emit("verdict", verdict=pending.verdict, words=list(pending.words), score=standing_now.score)
+    game, index = game_of(scene), pending.index
+    fields = {"turn": index + 1} if index >= 0 else {}
+    fields |= {"team": game.turns[index].team} if game.rules.teams > 1 else {}
+    scene.emit("verdict", verdict=pending.verdict, words=list(pending.words), score=_score(scene, index), **fields)
     scene.play("match" if pending.verdict == "match" else "miss")
-    scene.set(just_ruled=True)
     if pending.line in ("close_enough", "passed"):
-        learning.forget(scene, in_hand=False)
-    learning.settle(scene, matched=pending.verdict != "miss")
+        learning.forget(scene, index)
+    learning.settle(scene, index, matched=pending.verdict != "miss")
+    if index >= 0:
+        _name_turn(scene, index)
+        scene.say(f"verdict.{pending.line}")
+        _say_total(scene, "verdict.mended_total")
+        return
+    scene.set(just_ruled=True)
     set_flow(scene, grounds=Grounds(len(game.turns), pending.source, pending.line, pending.foul))
+    _say_verdict(scene, pending)
+    if taken := tally(game).taken:
+        scene.say("verdict.objective", objective=line(f"objective.{taken}"))
+    mended = pending.line in _SECOND_THOUGHTS
+    remarked = not (mended or pending.foul or game.over) and remarks.on_turn(scene)
+    if mended:
+        _say_total(scene, "verdict.mended_total")
+    elif pending.verdict == "match" and not (remarked or game.over) and _is_total_due(scene):
+        _say_total(scene, "verdict.total")
+    if pending.verdict != "match" and len(game.turns) == 1 and "first" in game.objectives:
+        scene.say("verdict.first_lost")
+    if game.dealing == "box":
+        scene.say("verdict.cards_match" if pending.verdict == "match" else "verdict.cards_miss")
+    elif pending.verdict != "match" and game.host is None and not (remarked or game.over):
+        scene.say("no_box.can_suggest")
+    standing.say_progress(scene, replace(game, turns=game.turns[:-1]))
+
+
+def _say_verdict(scene: Scene, pending: PendingVerdict) -> None:
     if pending.line:
-        scene.say(f"verdict.{pending.line}", words=pending.words)
+        scene.say(f"verdict.{pending.line}", words=pending.words, word=pending.word)
     elif foul := pending.foul:
         scene.say(f"{'family_foul' if scene.family else 'foul'}.{foul.reason}", word=foul.word, card=foul.card)
     elif pending.verdict == "match":
@@ -185,19 +252,21 @@ def _announce(scene: Scene, pending: PendingVerdict) -> None:
     if pending.verdict == "match" and _is_foreign(pending.word) and not flow_of(scene).met_foreign_word:
         set_flow(scene, met_foreign_word=True)
         scene.say("verdict.unchecked", word=pending.word)
-    if standing_now.taken:
-        scene.say("verdict.objective", objective=line(f"objective.{standing_now.taken}"))
-    mended = pending.line in _SECOND_THOUGHTS
-    remarked = not (mended or pending.foul or game.over) and remarks.on_turn(scene)
-    if mended or (pending.verdict == "match" and not (remarked or game.over)):  # a remark takes the score's place
-        scene.say("verdict.mended_total" if mended else "verdict.total", score=standing_now.score)
-    if pending.verdict != "match" and len(game.turns) == 1 and "first" in game.objectives:
-        scene.say("verdict.first_lost")
-    if game.dealing == "box":
-        scene.say("verdict.cards_match" if pending.verdict == "match" else "verdict.cards_miss")
-    elif pending.verdict != "match" and game.dealing != "partner" and not (remarked or game.over):
-        scene.say("no_box.can_suggest")
-    standing.say_progress(scene, replace(game, turns=game.turns[:-1]))
+
+
+def _is_total_due(scene: Scene) -> bool:
+    """A table that has played before hears it now and then, and can always ask."""
+    game = game_of(scene)
+    is_new = not any(one.variant in VARIANTS for one in scene.state.memory.records)
+    matches = sum(turn.verdict == "match" for turn in game.turns)
+    return is_new or game.rules.teams > 1 or scene.sitting.score_only or matches % MATCHES_A_TOTAL == 0
+
+
+def _say_total(scene: Scene, key: str) -> None:
+    if game_of(scene).rules.teams > 1:
+        standing.say_team_scores(scene)
+    else:
+        scene.say(key, score=tally(game_of(scene)).score)
 
 
 def _is_foreign(word: str) -> bool:
@@ -208,16 +277,18 @@ def _ask_helper(scene: Scene, pending: PendingVerdict) -> None:
     if len(pending.possible_helpers) > 1:
         scene.ask(_WHO_HELPED, "verdict.who_helped", about=pending)
     elif pending.possible_helpers:
-        scene.say("verdict.helped", player=player(scene, *pending.possible_helpers))
+        say_about(scene, "verdict.helped", *pending.possible_helpers)
 
 
 def _ask_payer(scene: Scene, pending: PendingVerdict) -> None:
-    game = game_of(scene)
+    game = until(game_of(scene), pending.index)
     could_pay = tally(game).could_pay
-    if len(could_pay) > 1 and not game.over:
+    if game.host in could_pay:  # it is the polite thing to do
+        mend_payer(scene, Intent("number", {"value": game.host}), pending.index)
+    elif len(could_pay) > 1 and not game.over:
         scene.ask(_WHO_PAYS, "verdict.who_pays", about=pending, players=[player(scene, seat) for seat in could_pay])
     elif len(could_pay) == 1:
-        scene.say("verdict.pays", player=player(scene, *could_pay))
+        say_about(scene, "verdict.pays", *could_pay)
     elif tally(game).unpaid and not tally(replace(game, turns=game.turns[:-1])).unpaid:
         scene.say("verdict.unpaid")
 
@@ -239,13 +310,14 @@ _STAGES: tuple[Callable[[Scene, PendingVerdict], None], ...] = (
 
 def _size_given(scene: Scene, intent: Intent[slots.Size], pending: PendingVerdict) -> None:
     size = intent.slots.get("size", intent.number)
-    scene.update(moves.mend_turn(game_of(scene), pile=replace(_last(scene).pile, size=size)))
+    pile = replace(_turn(scene, pending.index).pile, size=size)
+    scene.update(moves.mend_turn(game_of(scene), pending.index, pile=pile))
     _conclude(scene, pending)
 
 
 def _agreement_given(scene: Scene, intent: Intent, pending: PendingVerdict) -> None:
     agreed = intent.slots.get("all", intent.name == "yes" or intent.slots.get("value") == 3)
-    scene.update(moves.mend_turn(game_of(scene), unanimous=agreed))
+    scene.update(moves.mend_turn(game_of(scene), pending.index, unanimous=agreed))
     _conclude(scene, pending)
 
 
@@ -253,7 +325,7 @@ def _helper_given(scene: Scene, intent: Intent, pending: PendingVerdict) -> None
     seat = piles.named_seat(scene, intent) or 0
     require(seat in pending.possible_helpers, "could_not_help")
     scene.update(moves.mend_turn(game_of(scene), helper=seat))
-    scene.say("verdict.helped", player=player(scene, seat))
+    say_about(scene, "verdict.helped", seat)
     _conclude(scene, pending)
 
 
@@ -262,25 +334,25 @@ def _helper_assumed(scene: Scene, pending: PendingVerdict) -> None:
 
 
 def _payer_given(scene: Scene, intent: Intent, pending: PendingVerdict) -> None:
-    mend_payer(scene, intent)
+    mend_payer(scene, intent, pending.index)
     _conclude(scene, pending)
 
 
 def _payer_assumed(scene: Scene, pending: PendingVerdict) -> None:
-    _payer_given(scene, Intent("number", {"value": tally(game_of(scene)).could_pay[0]}), pending)
+    _payer_given(scene, Intent("number", {"value": tally(until(game_of(scene), pending.index)).could_pay[0]}), pending)
 
 
 def _theme_given(scene: Scene, intent: Intent, pending: PendingVerdict) -> None:
     if intent.name == "overrule" and "close" not in intent.slots:  # about the verdict, and not the theme
         scene.queue.appendleft(intent)
     elif intent.slots.get("fits", intent.name != "no"):
-        mend_theme(scene, Intent("fits_theme", {"fits": True}))
+        scene.update(moves.mend_turn(game_of(scene), pending.index, fits_theme=True))
+        scene.say("verdict.in_theme", count=tally(game_of(scene)).in_theme)
     _conclude(scene, pending)
 
 
 def _point_given(scene: Scene, intent: Intent[slots.Outcome], _: None) -> None:
-    verdict = verdict_in(intent)
-    overrule(scene, verdict, "close_enough" if "close" in intent.slots else f"overruled_{verdict}")
+    told_verdict(scene, intent)
 
 
 def _ask_more_given(scene: Scene, intent: Intent, _: None) -> None:

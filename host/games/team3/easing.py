@@ -1,14 +1,14 @@
-"""What a real table asks for: another Builder, more time or no clock, and room for a latecomer."""
+"""What a real table asks for: another Builder or a fixed one, more time or no clock, and room for a latecomer."""
 
 from dataclasses import replace
 
 from engine.table import require
 from engine.team3 import moves
+from engine.team3.game import Game
 from grammars import slots
 from grammars.intents import Intent
-from grammars.speaking.lines import duration
-from host.dialogue import players
-from host.dialogue.hosting import Scene
+from grammars.speaking.lines import duration, line
+from host.dialogue.hosting import Names, Scene
 from host.dialogue.naming import find, player, seat_of
 from host.games.team3 import clock, standing
 from host.games.team3.flow import game_of
@@ -40,20 +40,52 @@ def set_pace(scene: Scene, intent: Intent[slots.Pace]) -> None:
     scene.say("team3.say_resume" if game_of(scene).attempt else "team3.say_ready")
 
 
-def join(scene: Scene, intent: Intent[slots.Name]) -> None:
-    """Between rounds a latecomer takes the last seat, and the targets stay."""
-    game, table, name = game_of(scene), scene.sitting.table, intent.slots.get("name", "")
-    if find(name, table.names) or game.players == game.rules.most_players:
-        players.reseat_later(scene, intent)
-        return
-    joined, table = moves.join(game), replace(table, names=(*table.names, name))
-    scene.set(sitting=replace(scene.sitting, game=joined, table=table))
-    scene.set_flow(undone=(), just_undid=False)
-    scene.remember(table=table)
-    who = player(scene, joined.players)
+def welcome(scene: Scene) -> None:
+    game = game_of(scene)
+    scene.update(with_fixed_roles(scene, game, scene.sitting.table.names))
+    who = player(scene, game.players)
     if game.rules.race:
-        number = next(number for number, members in enumerate(joined.teams, 1) if joined.players in members)
+        number = next(number for number, members in enumerate(game.teams, 1) if game.players in members)
         scene.say("team3.joined_team", player=who, team=team(scene, number))
     else:
-        scene.say("team3.joined", player=who, last=player(scene, game.players))
+        scene.say("team3.joined", player=who, last=player(scene, game.teams[0][-2]))
+    standing.call_roles(scene)
+
+
+def with_fixed_roles(scene: Scene, game: Game, names: Names) -> Game:
+    for name, role in scene.household.fixed_roles:
+        game = moves.fix_role(game, names.index(name) + 1, role) if name in names else game
+    return game
+
+
+def fix_role(scene: Scene, intent: Intent[slots.Role]) -> None:
+    """By name it holds in later games too."""
+    who, role = intent.slots["who"][0], intent.slots["role"]
+    is_on = _is_on(scene) and (isinstance(who, int) or bool(find(who, scene.sitting.table.names)))
+    require(is_on or isinstance(who, str), "no_table")
+    seat = seat_of(scene, who) if is_on else 0
+    name = scene.sitting.table.names[seat - 1] if is_on else str(who)
+    others = tuple(one for one in scene.household.fixed_roles if one[0] != name and one[1] != role)
+    scene.set_household(fixed_roles=others + ((name, role),) * bool(name))
+    scene.say("household.fixed_role", name=name or player(scene, seat), role=line(f"role.{role}"))
+    if is_on:
+        _change_roles(scene, moves.fix_role(game_of(scene), seat, role))
+
+
+def free_roles(scene: Scene, intent: Intent[slots.Who]) -> None:
+    named = [str(who) for who in intent.slots.get("who", ())]
+    kept = tuple(one for one in scene.household.fixed_roles if named and not find(one[0], named))
+    scene.set_household(fixed_roles=kept)
+    scene.say("team3.roles_freed")
+    if _is_on(scene):
+        _change_roles(scene, with_fixed_roles(scene, replace(game_of(scene), fixed=()), scene.sitting.table.names))
+
+
+def _is_on(scene: Scene) -> bool:
+    return scene.playing and isinstance(scene.game, Game)
+
+
+def _change_roles(scene: Scene, game: Game) -> None:
+    require(not game.attempt, "round_under_way")
+    scene.update(game)
     standing.call_roles(scene)

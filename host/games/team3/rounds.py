@@ -1,17 +1,16 @@
 """How a round of TEAM3 starts and ends, and second thoughts about the last one."""
 
-from dataclasses import replace
-
 from engine.table import require
 from engine.team3 import moves
 from engine.team3.game import Ending, Game
+from engine.team3.things import FIRST_THING, thing
 from grammars import slots
 from grammars.intents import Intent
 from grammars.speaking.lines import duration
 from host.dialogue.hosting import LastingQuestions, Scene
 from host.dialogue.naming import seat_of
 from host.dialogue.state import QuestionKind
-from host.games.team3 import clock, standing
+from host.games.team3 import clock, describing, standing
 from host.games.team3.flow import flow_of, game_of, set_flow
 from host.games.team3.teams import team, team_of
 from host.storage import records
@@ -25,7 +24,7 @@ def timer(scene: Scene, hearing: bool) -> None:
 def time_up(scene: Scene) -> None:
     running = flow_of(scene).clock
     assert running
-    _ended(scene, moves.end_round(moves.set_clock(game_of(scene), 0), "time"))
+    ended(scene, moves.end_round(moves.set_clock(game_of(scene), 0), "time"))
     set_flow(scene, timed_out_at=running.deadline)
 
 
@@ -37,7 +36,7 @@ def finished(scene: Scene, intent: Intent[slots.Finish]) -> None:
         built = {*game.rounds[-1].attempt.built, intent.slots.get("side")}
         whole = "side" not in intent.slots or built >= set(game.rules.structures)
         require(whole and timed_out_at is not None and scene.began < timed_out_at, "too_late")
-        _ended(scene, moves.had_it(game, round((timed_out_at or 0) - scene.began, 2)))
+        ended(scene, moves.had_it(game, round((timed_out_at or 0) - scene.began, 2)))
     elif game.rules.race and "team" not in intent.slots:
         _freeze(scene, intent)
     else:
@@ -47,12 +46,14 @@ def finished(scene: Scene, intent: Intent[slots.Finish]) -> None:
             scene.update(after)
             scene.say("team3.side_done", side=intent.slots["side"])
         else:
-            _ended(scene, after)
+            ended(scene, after)
 
 
-def drop_out(scene: Scene, intent: Intent[slots.Team]) -> None:
+def drop_out(scene: Scene, intent: Intent[slots.Foul]) -> None:
     game = game_of(scene)
     require(game.attempt, "game_over" if game.over else "no_round")
+    if game.rules.race and "who" in intent.slots:
+        intent = Intent(intent.name, {"team": _team_of_seat(scene, seat_of(scene, intent.slots["who"][0]))})
     if game.rules.race and "team" not in intent.slots:
         _freeze(scene, intent)
         return
@@ -60,12 +61,30 @@ def drop_out(scene: Scene, intent: Intent[slots.Team]) -> None:
     ending: Ending = "foul" if intent.name == "foul" else "gave_up"
     after = moves.drop_out(game_of(scene), ending, _team(scene, intent))
     if after.attempt is None:
-        _ended(scene, after)
+        ended(scene, after)
         return
     scene.update(after)
     scene.say("team3.team_out", team=team(scene, _team(scene, intent)))
     if not flow_of(scene).clock:
         clock.start(scene)
+
+
+def talked(scene: Scene, intent: Intent[slots.Who]) -> None:
+    """It is a foul for an Architect alone. Where nobody is named, the table is asked."""
+    game = game_of(scene)
+    require(game.attempt, "game_over" if game.over else "no_round")
+    if "who" not in intent.slots:
+        clock.stop(scene)
+        scene.ask(_WAS_IT_A_FOUL, "team3.was_it_a_foul")
+        return
+    seat = seat_of(scene, intent.slots["who"][0])
+    roles = game.roles(_team_of_seat(scene, seat))
+    require(any(role.endswith("architect") and roles[role] == seat for role in roles), "may_talk")
+    drop_out(scene, Intent("foul", {"who": (seat,)}))
+
+
+def _team_of_seat(scene: Scene, seat: int) -> int:
+    return next(number for number, members in enumerate(game_of(scene).teams, 1) if seat in members)
 
 
 def no_score(scene: Scene, intent: Intent[slots.Tie], _: object = None) -> None:
@@ -82,22 +101,28 @@ def no_score(scene: Scene, intent: Intent[slots.Tie], _: object = None) -> None:
         require(not game.over, "game_over")
         scene.say("team3.new_card")
     else:
-        _ended(scene, moves.end_round(game, "no_score"))
+        ended(scene, moves.end_round(game, "no_score"))
 
 
 def had_it(scene: Scene, intent: Intent) -> None:
     if game_of(scene).attempt:
         finished(scene, intent)
     else:
-        _ended(scene, moves.had_it(game_of(scene)))
+        ended(scene, moves.had_it(game_of(scene)))
 
 
-def fell(scene: Scene, _: Intent) -> None:
-    if game_of(scene).attempt:
-        scene.say("team3.build_again")
-    else:
-        require(not game_of(scene).rounds or game_of(scene).rounds[-1].team, "already_failure")
-        _take_back(scene)
+def fell(scene: Scene, intent: Intent) -> None:
+    game = game_of(scene)
+    side = intent.slots["side"] if intent.slots.get("side") in game.rules.structures else None
+    if not game.attempt:
+        require(not game.rounds or game.rounds[-1].team, "already_failure")
+        _take_back(scene, side)
+        return
+    for fallen in [side] if side else game.attempt.built:
+        scene.update(moves.unbuild(game_of(scene), fallen))
+    scene.say("team3.side_fell" if side else "team3.build_again", side=side)
+    if not flow_of(scene).clock:
+        scene.say("team3.say_resume")
 
 
 def lift_foul(scene: Scene, _: Intent) -> None:
@@ -105,10 +130,13 @@ def lift_foul(scene: Scene, _: Intent) -> None:
     _take_back(scene)
 
 
-def _take_back(scene: Scene) -> None:
-    scene.update(moves.take_back(game_of(scene)))
+def _take_back(scene: Scene, fallen: str | None = None) -> None:
+    scene.update(moves.take_back(game_of(scene), fallen))
     scene.say("team3.taken_back")
-    standing.offer_time_left(scene, _BUILD_ON)
+    if game_of(scene).rules.described:
+        scene.cue = True
+    else:
+        standing.offer_time_left(scene, _BUILD_ON)
 
 
 def restart(scene: Scene, _: Intent) -> None:
@@ -125,39 +153,6 @@ def told_outcome(scene: Scene, intent: Intent[slots.Outcome]) -> None:
     (had_it if intent.slots["verdict"] == "match" else fell)(scene, intent)
 
 
-def set_lineup(scene: Scene, intent: Intent[slots.Lineup]) -> None:
-    game = game_of(scene)
-    require(game.rules.race, "not_a_race")
-    groups: list[list[int]] = [[]]
-    for who in intent.slots["lineup"]:
-        if who == "/":
-            groups.append([])
-        else:
-            groups[-1].append(seat_of(scene, who))
-    if "team" in intent.slots:  # one team named: those it leaves over keep their teams as far as they can
-        named = team_of(scene, intent.slots["team"])
-        rest = [seat for number, one in enumerate(game.teams, 1) for seat in one if seat not in groups[0]]
-        rest.sort(key=lambda seat: seat in game.teams[named - 1])
-        others = [[seat for seat in one if seat in rest] for n, one in enumerate(game.teams, 1) if n != named]
-        for seat in (seat for seat in rest if seat in game.teams[named - 1]):
-            min(others, key=len).append(seat)
-        groups = [*others[: named - 1], groups[0], *others[named - 1 :]]
-    scene.update(moves.set_teams(game, tuple(map(tuple, groups))))
-    standing.say_teams(scene)
-    standing.call_roles(scene)
-    scene.cue = True
-
-
-def name_team(scene: Scene, intent: Intent[slots.TeamTitle]) -> None:
-    game, table = game_of(scene), scene.sitting.table
-    require(game.rules.race, "not_a_race")
-    number = team_of(scene, intent.slots["team"])
-    titles = [*table.race_teams, *[""] * len(game.teams)][: len(game.teams)]
-    titles[number - 1] = intent.slots["title"]
-    scene.set_table(replace(table, race_teams=tuple(titles)))
-    scene.say("team3.team_named", number=number, team=intent.slots["title"])
-
-
 def _team(scene: Scene, intent: Intent[slots.Team]) -> int:
     return team_of(scene, intent.slots["team"]) if game_of(scene).rules.race else 1
 
@@ -172,7 +167,7 @@ def _team_given(scene: Scene, intent: Intent[slots.Team], claim: str) -> None:
     (finished if claim in ("finished", "had_it", "outcome", "overrule") else drop_out)(scene, named)
 
 
-def _ended(scene: Scene, game: Game) -> None:
+def ended(scene: Scene, game: Game) -> None:
     before = records.fastest_build(records.comparable(scene.records, scene.sitting.table))
     scene.update(game)
     set_flow(scene, clock=None, timed_out_at=None)
@@ -185,10 +180,13 @@ def _ended(scene: Scene, game: Game) -> None:
     if game.rules.race:
         scene.say(f"ending.race_{played.ending}", team=team(scene, played.team) if played.team else "")
     else:
-        scene.say(f"ending.{played.ending}")
+        scene.say(f"ending.{'described_' * game.rules.described}{played.ending}")
     if seconds and scene.state.settings.remarks:
         is_record = before and played.record_time and round(seconds) < round(before.fastest_build or 0)
         scene.say("team3.record_time" if is_record else "team3.build_time", time=duration(seconds))
+    card = thing(played.card) if played.card and played.card >= FIRST_THING and not game.rules.described else None
+    if card and (game.over or game.rules.race or played.ending != "built"):
+        describing.reveal(scene, card, "")
     if game.over:
         return
     if not played.counts:
@@ -199,21 +197,44 @@ def _ended(scene: Scene, game: Game) -> None:
         scene.say("team3.successes", wins=game.scores[0], wins_at=game.wins_at)
     else:
         scene.say("team3.failures", losses=game.failures, loses_at=game.loses_at)
-    standing.call_roles(scene)
-    scene.say("team3.prepare_again")
+    standing.post_roles(scene)
+    if card and played.ending == "built" and not game.rules.race:
+        scene.ask(_GUESS, "team3.guess", about=card.number)
+    else:
+        _next_round(scene)
+
+
+def _next_round(scene: Scene) -> None:
+    standing.say_roles(scene)
+    scene.say("architect.prepare" if game_of(scene).rules.described else "team3.prepare_again")
     scene.cue = False
+
+
+def _guessed(scene: Scene, intent: Intent[slots.Word], card: int) -> None:
+    describing.reveal(scene, thing(card), intent.slots.get("word", ""))
+    _next_round(scene)
+
+
+def _not_guessed(scene: Scene, card: int) -> None:
+    if not scene.words:  # otherwise the table has gone on by itself
+        describing.reveal(scene, thing(card), "")
+    _next_round(scene)
+
+
+def _foul_confirmed(scene: Scene, _: Intent, __: None) -> None:
+    drop_out(scene, Intent("foul"))
 
 
 def _build_seconds(scene: Scene) -> float | None:
     game = game_of(scene)
     played = game.rounds[-1]
-    if played.ending != "built":
+    if played.ending != "built" or game.rules.described:
         return None
     return played.build_time if played.attempt.easing.pace == "timed" and not game.rules.race else flow_of(scene).spent
 
 
 def _not_building_on(scene: Scene, _: Intent, __: None) -> None:
-    _ended(scene, moves.end_round(game_of(scene), "no_score" if game_of(scene).rules.race else "wrong"))
+    ended(scene, moves.end_round(game_of(scene), "no_score" if game_of(scene).rules.race else "wrong"))
 
 
 _WHICH_TEAM: QuestionKind[Scene, str] = QuestionKind(
@@ -222,7 +243,15 @@ _WHICH_TEAM: QuestionKind[Scene, str] = QuestionKind(
 _BUILD_ON: QuestionKind[Scene, None] = QuestionKind(
     "count_again", {**dict.fromkeys(("yes", "okay", "ready"), clock.start), "no": _not_building_on}
 )
+_GUESS: QuestionKind[Scene, int] = QuestionKind(
+    "guess", dict.fromkeys(("word", "pass", "ready", "next"), _guessed), "word", _not_guessed, lapses=True
+)
+_WAS_IT_A_FOUL: QuestionKind[Scene, None] = QuestionKind("yes_no", {"yes": _foul_confirmed, "no": clock.start})
 _RESTART: QuestionKind[Scene, None] = QuestionKind(
     "yes_no", {"yes": _restarted, "okay": _restarted, "no": clock.pause}, confirms=("play_again",)
 )
-LASTING_QUESTIONS: LastingQuestions = {"which_team": (_WHICH_TEAM, str), "build_on": (_BUILD_ON, None)}
+LASTING_QUESTIONS: LastingQuestions = {
+    "which_team": (_WHICH_TEAM, str),
+    "build_on": (_BUILD_ON, None),
+    "foul": (_WAS_IT_A_FOUL, None),
+}

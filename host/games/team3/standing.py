@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from engine.table import require, seats
 from engine.team3.blueprints import LEVELS, LONG, SHORT
 from engine.team3.game import Game
+from engine.team3.things import FIRST_THING, kit_for_things
 from grammars.intents import Intent
 from grammars.speaking.lines import duration, line
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import briefly, player
 from host.dialogue.state import QuestionKind
-from host.games.team3 import clock, finale
+from host.games.team3 import clock, describing, finale
 from host.games.team3.flow import flow_of, game_of
 from host.games.team3.teams import team
 
@@ -20,6 +21,8 @@ def stage(scene: Scene) -> str:
     game = game_of(scene)
     if game.over:
         return "game_over"
+    if game.rules.described and game.attempt:
+        return describing.stage(game)
     if flow_of(scene).clock:
         return "racing" if game.rules.race else "building"
     return "paused" if game.attempt else "roles"
@@ -32,10 +35,16 @@ def target(game: Game) -> str:
 
 def opening(scene: Scene) -> None:
     game = game_of(scene)
+    if game.rules.described:
+        scene.say("architect.opening")
+        scene.say("team3.opening", stars=line("team3.stars", stars=game.stars), target=target(game))
+        call_roles(scene)
+        return
     if game.cards:
-        kit = LEVELS[game.stars].kit
+        are_walls = max(game.cards) < FIRST_THING
+        kit = LEVELS[game.stars].kit if are_walls else kit_for_things(game.stars)
         scene.say("team3.bricks_race" if game.rules.race else "team3.bricks", short=kit[SHORT], long=kit[LONG])
-        scene.say("team3.printed")
+        scene.say("team3.printed_walls" if are_walls else "team3.printed")
     elif game.variant != "team3":
         scene.say(f"variant.{game.variant}")
     if game.rules.race:
@@ -58,27 +67,40 @@ def say_teams(scene: Scene) -> None:
 
 
 def call_roles(scene: Scene) -> None:
+    post_roles(scene)
+    say_roles(scene)
+
+
+def post_roles(scene: Scene) -> None:
     game = game_of(scene)
     cards = {"cards": list(_cards(game))} if game.cards else {}
     if game.rules.race:
         scene.emit("round", teams=[dict(game.roles(number)) for number in seats(len(game.teams))], **cards)
     else:
         scene.emit("round", **game.roles(), **cards)
-    _say_roles(scene)
 
 
 def _cards(game: Game) -> tuple[int, ...]:
     return game.cards_called[-game.cards_a_round :]
 
 
+def say_card(scene: Scene, _: Intent) -> None:
+    require(scene.playing, "game_over")
+    require(game_of(scene).cards, "no_card_called")
+    _call_cards(scene)
+
+
 def _call_cards(scene: Scene) -> None:
     cards = _cards(game_of(scene))
     scene.remember(blueprints=(*(card for card in scene.state.memory.blueprints if card not in cards), *cards))
+    if game_of(scene).rules.described:
+        describing.call_builder(scene)
+        return
     for number, card in enumerate(cards, 1):
         scene.say("team3.card" if len(cards) == 1 else "team3.team_card", card=card, team=team(scene, number))
 
 
-def _say_roles(scene: Scene, *, in_full: bool = False) -> None:
+def say_roles(scene: Scene, *, in_full: bool = False) -> None:
     game = game_of(scene)
     crews = [game.roles(number) for number in seats(len(game.teams))]
     holders = {role: [crew[role] for crew in crews] for role in game.rules.roles}
@@ -86,15 +108,18 @@ def _say_roles(scene: Scene, *, in_full: bool = False) -> None:
     if in_full and game.rules.race:
         key = "roles_race_in_full"
     call = briefly if scene.has_heard(f"team3.{key}") else player
-    scene.say(f"team3.{key}", **{role: call(scene, *held) for role, held in holders.items()})
+    if not game.rules.described:
+        scene.say(f"team3.{key}", **{role: call(scene, *held) for role, held in holders.items()})
     _call_cards(scene)
 
 
 def cue(scene: Scene) -> None:
-    if stage(scene) == "paused":
+    if game_of(scene).rules.described and game_of(scene).attempt:
+        describing.cue(scene)
+    elif stage(scene) == "paused":
         offer_time_left(scene, _GO_ON)
     elif stage(scene) == "roles":
-        scene.say("team3.prepare")
+        scene.say("architect.prepare" if game_of(scene).rules.described else "team3.prepare")
 
 
 def offer_time_left(scene: Scene, query: QuestionKind[Scene, None]) -> None:
@@ -108,7 +133,7 @@ def say_turn(scene: Scene, _: Intent) -> None:
     require(not game_of(scene).over, "game_over")
     if game_of(scene).rules.race:
         say_teams(scene)
-    _say_roles(scene, in_full=True)
+    say_roles(scene, in_full=True)
 
 
 def say_score(scene: Scene) -> None:

@@ -101,7 +101,8 @@ def play_at_random(folder, seed):
         else:
             table(rng.choice(WAY_ON[table.listen.waits_for]))
     sitting = table.session.state.sitting
-    assert Journal(folder, GAMES).sitting == (sitting and GAMES[sitting.kind].as_saved(sitting))
+    saved = sitting and next(one for one in GAMES if sitting.game.variant in one.variants).as_saved(sitting)
+    assert Journal(folder, GAMES).sitting == saved
     for _ in range(400):
         if table(rng.choice(WAY_ON[table.listen.waits_for])).of("game_over", "game"):
             return

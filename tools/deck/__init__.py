@@ -1,0 +1,1 @@
+"""Checks and ratings of the built-in deck."""
