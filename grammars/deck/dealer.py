@@ -55,10 +55,11 @@ class Dealer:
         self._cards_used: dict[int, set[str]] = defaultdict(set)  # on each rung
         self._candidates = cache(self._shuffle)
 
-    def ladder(self, sizes: Sequence[int], rungs: Sequence[int]) -> list[tuple[Cards, ...]]:
+    def ladder(self, sizes: Sequence[int], rungs: Sequence[int], large: int = 2) -> list[tuple[Cards, ...]]:
         """For each of `sizes`, a pile on each of `rungs`.
 
-        A theme or a user's deck has too few piles for that, so there one pile stands on every rung.
+        A theme or a user's deck has too few piles for that, so there one pile stands on every rung. A third card leaves
+        fewer answers, so on the hardest rung only the last `large` of the large piles keep theirs.
         """
         in_theme = self._rng.sample(range(len(sizes)), round(SHARE_IN_THEME * len(sizes))) if self._theme else []
         dealt: dict[int, tuple[Cards, ...]] = {}
@@ -67,7 +68,9 @@ class Dealer:
             if place in in_theme or not self._is_builtin:
                 dealt[place] = (self._pick(sizes[place], rungs[0], place in in_theme, 0),) * len(rungs)
             else:
-                dealt[place] = tuple(self._pick(sizes[place], rung, False, at) for at, rung in enumerate(rungs))
+                may_shrink = len(rungs) > 1 and sum(size > 2 for size in sizes[place:]) > large
+                each = (2 if may_shrink and rung == HARDEST else sizes[place] for rung in rungs)
+                dealt[place] = tuple(self._pick(size, rungs[at], False, at) for at, size in enumerate(each))
         return [dealt[place] for place in range(len(sizes))]
 
     def piles(self, sizes: Sequence[int], rung: int) -> list[Cards]:

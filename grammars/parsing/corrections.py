@@ -30,7 +30,8 @@ def last_version(heard: Utterance, moment: str, understand: Understand) -> Utter
             break
         before, said, after = text[: marker.start()].rstrip(_STOPS), marker[0], text[marker.end() :]
         denial = re.search(rf"\b{_words('denial')[0]}\s+$", said, re.IGNORECASE)
-        if denial and _is_one_phrase(heard.with_text(denial[0] + after), moment):  # "sorry, no point"
+        retracts = _denies_it(heard.with_text(before), heard.with_text(after))
+        if denial and not retracts and _is_one_phrase(heard.with_text(denial[0] + after), moment):  # "sorry, no point"
             said, after = said[: denial.start()], denial[0] + after
         following = _markers().search(after)
         after, rest = (after[: following.start()], after[following.start() :]) if following else (after, "")

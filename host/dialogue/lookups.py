@@ -63,7 +63,8 @@ def say_records(scene: Scene, intent: Intent[slots.RecordKind]) -> None:
         if both.best_run > 1:
             scene.say("records.best_run", run=both.best_run)
         return
-    kept = records.comparable(scene.records, scene.sitting.table if scene.playing else scene.state.memory.table)
+    has_played = scene.playing or (scene.game and planning.same_evening(scene) and scene.sitting.table.host)
+    kept = records.comparable(scene.records, scene.sitting.table if has_played else scene.state.memory.table)
     if kind in (None, "score") and (best := records.best_score(kept)):
         scene.say("records.best_score", score=best.score, title=title(best.variant, scene.language), by=_holder(best))
     if kind in (None, "build") and (fastest := records.fastest_build(kept)):

@@ -12,12 +12,13 @@ from grammars.intents import Intent
 from grammars.language import COMMANDS, ENGLISH, MOMENTS
 from grammars.parsing.grammar import grammar, parser
 from grammars.parsing.templates import Parser, TemplateError
-from grammars.parsing.tokens import tokenise
+from grammars.parsing.tokens import tokenise, words_of
 from grammars.parsing.utterance import Utterance
 from grammars.slots import OF_INTENT
 from grammars.speaking.guide import as_markdown
 from grammars.speaking.rules import best_topic
 from grammars.understand import phrases, understand
+from tools.meaning.corpus import read_meanings
 
 HERE = Path(__file__).parent
 SENTENCES = tomllib.loads((HERE / "sentences.toml").read_text())
@@ -37,7 +38,7 @@ def names(text, moment="paused", woke=True):
 @pytest.mark.parametrize("name", SENTENCES)
 def test_sentences_give_their_intent(name):
     for moment, text, slot in map(parts, SENTENCES[name]):
-        intents = understand(text, moment, woke=True, names=SEATED if name == "spell_name" else ())
+        intents = understand(text, moment, woke=True, names=SEATED if name in ("spell_name", "records") else ())
         assert [intent.name for intent in intents] == [name], text
         assert not slot or slot in [f"{key}={value}" for key, value in intents[0].slots.items()], text
 
@@ -130,21 +131,27 @@ def test_asking_or_forbidding_is_not_doing(text):
 
 
 def described(intents, game):
-    """A guess that is put to the table counts as made."""
     found = []
     for intent in intents:
         if intent.name == "rule":
             found.append(f"rule:{best_topic(intent.slots['topics'], intent.slots.get('game') or game)}")
-        elif intent.name == "perhaps":
-            found += described(intent.slots["intents"], game)
         else:
             found.append(" ".join([intent.name, *(f"{slot}={value}" for slot, value in intent.slots.items())]))
     return sorted(found)
 
 
+def wordings():
+    return [row.split("\t") for row in (HERE / "phrasings.tsv").read_text().splitlines() if not row.startswith("#")]
+
+
+def test_the_model_was_not_trained_on_the_wordings_that_test_it():
+    taught = {words_of(sentence) for meaning in read_meanings() for sentence in meaning.say}
+    assert [text for _, _, text, _ in wordings() if words_of(text) in taught] == []
+
+
 def test_everyday_wordings():
-    """Training again moves a few sentences either way, so the share is held and not each one."""
-    rows = [row.split("\t") for row in (HERE / "phrasings.tsv").read_text().splitlines() if not row.startswith("#")]
+    """Training again moves a few sentences either way, so the share is held. "Did you mean" counts as wrong."""
+    rows = wordings()
     got = [" + ".join(described(understand(text, moment, woke=True), game or None)) for moment, game, text, _ in rows]
     wrong = [(text, one) for (_, _, text, wanted), one in zip(rows, got, strict=True) if one != wanted]
     assert len(wrong) <= 0.04 * len(rows), wrong

@@ -104,11 +104,11 @@ def _common_readings(sources: Sources, word: str) -> WordClass:
 
 
 def _names_a_kind(sources: Sources, word: str, senses: list[Sense]) -> bool:
-    """Whether a capitalised word stands for a kind of thing, not for one: Monday, Dalmatian, Viking, X-ray."""
+    """Whether a capitalised word stands for a kind of thing, not for one: Dalmatian, Viking, X-ray."""
     if not senses or not senses[0].capitalised or senses[0].synset.is_instance:
         return False
     synset = senses[0].synset
-    if synset.topic == topics.TIME or len(parts(word)[0]) == 1:
+    if len(parts(word)[0]) == 1:
         return True
     if word.upper() in synset.words:  # UFO and DNA, but not NASA
         return synset.topic not in (topics.GROUP, topics.LOCATION)
@@ -123,6 +123,9 @@ def _names_a_kind(sources: Sources, word: str, senses: list[Sense]) -> bool:
 
 def _is_only_a_name(sources: Sources, word: str, senses: list[Sense]) -> bool:
     """Whether a name's other readings are too rare to be meant: nobody says "Berlin" for a kind of carriage."""
+    stems = lemmas(sources, word, "n") + lemmas(sources, word, "v")
+    if any(sense.synset.is_instance for sense in senses) and stems and not sources.wordnet.common_senses(word):
+        return sources.zipf.get(word, 0) > max(sources.zipf.get(stem, 0) for stem in stems) + 0.5  # Mars, not "mar"
     if sources.size(word) <= EVERYDAY_SIZE or any(sense.count for sense in sources.wordnet.common_senses(word)):
         return False
     is_common_name = sources.first_names.get(word, 0) >= COMMON_NAME_SHARE

@@ -26,7 +26,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     meanings, kept = read_meanings(options.sentences), kept_pieces()
     pieces = Pieces(list(kept))
     passes = [
-        [(pieces.of(text), at) for at, meaning in enumerate(meanings) for text in versions(meaning, options.seed, number)]
+        [
+            (pieces.of(text), at)
+            for at, meaning in enumerate(meanings)
+            for text in versions(meaning, options.seed, number)
+        ]
         for number in range(options.passes)
     ]
     print(f"{len(meanings)} meanings, {sum(len(one.say) for one in meanings)} sentences, {len(passes[0])} a pass")

@@ -46,10 +46,9 @@ class Script:
         if chance.random() < 0.2:  # the manual's own wordings are the commonest
             number = chance.randint(1, 12 if chance.random() < 0.7 else 99)
             return as_spoken(chance.choice(self._examples).replace("#", str(number)))
-        ways = versions(chance.choice(self._meanings), chance.getrandbits(32), 0)
-        plain, amid_talk = next(ways), next(ways)
+        said = next(versions(chance.choice(self._meanings), chance.getrandbits(32), 0))
         # The sentences were written with few names, which the recogniser must not come to expect.
-        renamed = re.sub(r"\b[A-Z][a-z]+\b(?!')", self._another_name, plain if chance.random() < 0.7 else amid_talk)
+        renamed = re.sub(r"\b[A-Z][a-z]+\b(?!')", self._another_name, said)
         return as_spoken(renamed)
 
     def pile(self) -> str:

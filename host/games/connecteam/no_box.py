@@ -27,9 +27,14 @@ def with_piles(scene: Scene, game: Game, number: int, *, family: bool, short: bo
     order = scene.chance("deal", number).sample(sizes(family), MOST_PILES)
     if short:
         order = scene.chance("deal", number).sample(sizes(family)[::2], SHORT_GAME)
-    ladder = tuple(dealer(scene, game, number, family).ladder(order, range(curve.RUNGS)))
+    ladder = tuple(dealer(scene, game, number, family).ladder(order, range(curve.RUNGS), _large_piles(game)))
     game = replace(game, ladder=ladder, level=level, dealt=tuple(rungs[0] for rungs in ladder), piles=len(ladder))
     return own_play.with_word(scene, moves.from_ladder(game), family=family)
+
+
+def _large_piles(game: Game) -> int:
+    """How many must stay large, however well the table does."""
+    return MOST_PILES if game.rules.successes else 2
 
 
 def sizes(family: bool) -> list[int]:
@@ -53,7 +58,9 @@ def deal_afresh(scene: Scene) -> None:
         return
     kept = len(game.turns) + bool(game.pile)
     order = [min(len(cards), max(SIZES)) for cards in game.dealt[kept:]]
-    later = dealer(scene, game, scene.sitting.number, scene.family).ladder(order, range(curve.RUNGS))
+    later = dealer(scene, game, scene.sitting.number, scene.family).ladder(
+        order, range(curve.RUNGS), _large_piles(game)
+    )
     ladder = (*((cards,) for cards in game.dealt[:kept]), *later)
     game = replace(game, hard=game.hard and not scene.family, ladder=ladder, dealt=tuple(one[0] for one in ladder))
     scene.update(game if game.pile else own_play.with_word(scene, moves.from_ladder(game), family=scene.family))

@@ -153,7 +153,7 @@ def read_back(scene: Scene) -> None:
     else:
         key = "own.think" if game.host in game.pair else "draft.think" if game.dealing == "draft" else ""
         scene.say(key or "connecteam.think")
-    if scene.family and pile.cards:
+    if scene.family and pile.cards and (game.turns or game.dealing != "draft"):
         scene.say("hint.offer")
 
 

@@ -1,14 +1,16 @@
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grammars.deck import Deck, builtin_deck, deal, obvious_answers, suggest
+from grammars.deck import Dealer, Deck, builtin_deck, obvious_answers, suggest
 from grammars.deck.cards import builtin_answers, children_answers
+from grammars.deck.glossary import meaning_of
 from grammars.deck.hints import are_alike, further_cards
 from grammars.deck.themes import theme_cards, themes
-from grammars.words import fault, same_word
+from grammars.words import fault, same_word, zipf
 
 SIZES = [2, 3, 2, 2, 4, 2, 3, 2, 3, 2, 2, 3]
 OWN_CARDS = "kitchen round garden cold animal music noisy wooden sea breakfast school red small night travel soft"
@@ -16,7 +18,7 @@ OWN_DECK = Deck(tuple(OWN_CARDS.split()))
 
 
 def dealt(deck, seed=0, *, hard=False, avoid=()):
-    return deal(deck, random.Random(seed), SIZES, hard=hard, avoid=avoid)
+    return Dealer(deck, random.Random(seed), avoid=avoid).piles(SIZES, 2 if hard else 1)
 
 
 def test_the_built_in_deck_is_large_and_no_two_cards_sound_alike():
@@ -63,6 +65,23 @@ def test_easy_piles_have_their_answers_two_most_telling_cards():
     assert telling(dealt(builtin_deck(), hard=True)) < len(SIZES) / 2
 
 
+def test_the_higher_the_rung_the_more_answers_fit_a_pile():
+    ladder = Dealer(builtin_deck(), random.Random(1)).ladder([2] * 12, range(5))
+    fitting = [[sum(set(pile) <= set(true) for true in builtin_answers().values()) for pile in row] for row in ladder]
+    easiest, _, middle, harder, hardest = map(sum, zip(*fitting, strict=True))
+    assert 12 <= easiest <= middle < harder < hardest
+    assert len({pile for row in ladder for pile in row}) == 60
+
+
+def test_every_built_in_card_has_a_meaning_in_short_everyday_words():
+    meanings = {card: meaning_of(card)[1] for card in builtin_deck().cards}
+    assert max(len(meaning.split()) for meaning in meanings.values()) <= 14
+    words = [word for meaning in meanings.values() for word in re.findall("[a-z]{3,}", meaning)]
+    assert sum(zipf(word) < 3 for word in words) < 0.02 * len(words)
+    assert (meaning_of("dolls"), meaning_of("balls")[0], meaning_of("bark")[0]) == (None, "ball", "barking")
+    assert meaning_of("zzyx") is None
+
+
 def test_a_users_deck_is_dealt_in_piles_that_have_answers():
     piles = dealt(OWN_DECK)
     assert list(map(len, piles)) == SIZES
@@ -93,7 +112,7 @@ def test_a_cards_obvious_answers_are_legal():
 @pytest.mark.parametrize("theme", [*themes(), "the ocean", "Christmas"])
 def test_a_theme_gets_more_different_answers_than_the_top_level_needs(theme, children):
     cards = theme_cards(theme)
-    piles = deal(builtin_deck(), random.Random(theme), SIZES, hard=False, avoid=(), children=children, theme=cards)
+    piles = Dealer(builtin_deck(), random.Random(theme), children=children, theme=cards).piles(SIZES, 0)
     assert len(set(piles)) == len(SIZES)
     assert len({suggest(pile) for pile in piles if cards & set(pile)}) > 5
 
@@ -108,7 +127,7 @@ def test_children_get_only_childrens_piles_for_ten_games_without_a_repeat():
     played = set()
     simple = {frozenset(cards[:size]) for cards in children_answers().values() for size in (2, 3)}
     for seed in range(10):
-        piles = deal(builtin_deck(), random.Random(seed), [2] * 8 + [3] * 4, hard=False, avoid=played, children=True)
+        piles = Dealer(builtin_deck(), random.Random(seed), avoid=played, children=True).piles([2] * 8 + [3] * 4, 0)
         played |= set(map(frozenset, piles))
     assert len(played) == 120 and played <= simple
 

@@ -30,8 +30,10 @@ def test_every_refusal_has_its_words():
 
 def test_every_intent_has_a_handler_or_answers_a_question():
     planned = [name for name, command in COMMANDS.items() if command.role == "plan"]
-    handled = {*routes.SHARED, *routes.LESSON, *planned}.union(*({*game.routes, *game.any_time} for game in GAMES))
-    assert COMMANDS.keys() - handled == {"player", "team", "word", "withdraw"}
+    handled = {*routes.SHARED, *routes.LESSON, *planned}.union(
+        *({*game.routes, *game.any_time}.union(*game.moment_routes.values()) for game in GAMES)
+    )
+    assert COMMANDS.keys() - handled == {"player", "team", "withdraw"}
     assert handled <= COMMANDS.keys()
     assert all({*moment.bare, *moment.expected, *moment.possible} <= COMMANDS.keys() for moment in MOMENTS.values())
 

@@ -99,26 +99,36 @@ def test_one_player_is_offered_a_partner(table):
     assert table.game.dealing == "partner"
 
 
-def test_a_whole_draft(table):
-    table("play connect team with a draft, with three players")
-    for _ in range(12):
-        first = table.game.offer[0]
-        table.bare(f"{first}, new pile")
-        table.bare(f"{table.game.offer[1]} on {first}")
-    assert (table.game.piles, table.game.dealt) == (12, table.game.drafted)
-    chosen = table.game.drafted[4]
-    assert table("play pile five").of("pile", "cards") == [list(chosen)]
-    table("pass")
-    assert table.game.turns[0].pile.cards == chosen
+def rung_of(game):
+    return game.ladder[len(game.turns)].index(game.dealt[len(game.turns)])
 
 
-def test_a_draft_asks_where_undoes_and_can_be_cut_short(table):
-    table("play with a draft")
-    first = table.game.offer[0]
-    table(first)
-    second = table.game.offer[0]
-    assert "Where does" in table(second).said
-    table("new pile")
-    assert table.game.drafted == ((first,), (second,))
-    table(f"undo; {second} on pile one; deal the rest")
-    assert (table.game.dealt[0], table.game.piles) == ((first, second), 12)
+def test_piles_get_harder_with_matches_and_gentler_after_two_misses(table):
+    table(DEALT)
+    rungs = [rung_of(table.game)]
+    for words in ["cat / cat"] * 7 + ["cat / dog"] * 2:
+        table(words)
+        rungs.append(rung_of(table.game))
+    assert rungs[0] == 0 and rungs[:8] == sorted(rungs[:8]) and rungs[7] >= 3 and rungs[9] < rungs[7]
+
+
+def test_the_level_carries_over_after_an_easy_first_pile(table):
+    table(f"{DEALT}; " + "cat / cat; " * 12)
+    later = table.restarted()
+    later("play again")
+    assert rung_of(later.game) == 0
+    later("cat / cat; cat / cat; cat / cat")
+    assert rung_of(later.game) == 4
+
+
+def test_a_pile_is_swapped_once_a_turn_at_no_cost(table):
+    first = table("play without cards with Ana, Ben and Noah").of("pile", "cards")
+    reply = table("that's too hard for Noah, give him a different one")
+    assert reply.of("pile", "cards") not in ([], first) and table.game.turns == () and table.game.piles_left == 12
+    assert "One swap" not in reply.said and "One swap" in table("swap this pile").said
+    assert table("pass; can we have an easier one").of("pile", "cards")[1] == list(table.game.dealt[1])
+
+
+def test_a_short_game_has_six_piles_and_is_graded_on_its_length(table):
+    reply = table("play a short game without cards; " + "cat / cat; " * 6)
+    assert reply.of("game_over", "game") and "From six piles" in reply.said
