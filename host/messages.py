@@ -160,6 +160,7 @@ class Listen:
     wake_word_needed: bool = False  # true once the time for a bare reply has run out
     free_speech: bool = False  # cards, names or a word may come without the wake word
     hints: tuple[str, ...] = ()  # names and cards that are likely to be said
+    moves: tuple[str, ...] = field(default=(), repr=False)  # plain phrases that only this position allows
     question: RefereeQuestion | None = None  # with "answer"; at other times it lets the players count for themselves
     seats: tuple[int, ...] = ()  # who is expected to speak, from 1
     known_cards: tuple[str, ...] = ()  # those that this table's box has shown, the latest last
@@ -172,7 +173,7 @@ class Listen:
         return self.language.moments[self.moment]
 
     def phrases(self, *, woke: bool) -> tuple[str, ...]:
-        return phrases(self.moment, woke=woke, language=self.language)
+        return phrases(self.moment, woke=woke, language=self.language) + self.moves
 
     def understand(self, text: str, *, woke: bool, guess: bool = True) -> tuple[Intent, ...]:
         names = self.hints if self.names is None else self.names

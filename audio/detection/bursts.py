@@ -35,7 +35,7 @@ def find_bursts(clip: Samples) -> list[Burst]:
     loud = np.flatnonzero(level > threshold)
     runs = np.split(loud, np.flatnonzero(np.diff(loud) > GAP) + 1)
     return [
-        Burst(max(run[0] - BEFORE, 0) * STEP, min(run[-1] + AFTER, steps) * STEP, float(level[run].max()))
+        Burst(max(int(run[0]) - BEFORE, 0) * STEP, min(int(run[-1]) + AFTER, steps) * STEP, float(level[run].max()))
         for run in runs
         if len(run) >= 7
     ]

@@ -99,6 +99,13 @@ class Traits:
         return self._reading.taken - free >= TELLING_WORDS or (self.every_word and (awaited or not free))
 
     @property
+    def several_in_full(self) -> bool:
+        """Every word belongs to one of several commands, which have at least two words each on average."""
+        is_exact = self.every_word and not self._reading.passed_over
+        is_free = any(has_free_words(intent, self._heard) for intent in self._intents)
+        return not self.single and is_exact and not is_free and self._reading.taken >= 2 * len(self._intents)
+
+    @property
     def scraps(self) -> bool:
         """It is made of free or scattered words."""
         is_scattered = not self.single or self._reading.taken == 1 or self._reading.passed_over

@@ -47,7 +47,7 @@ def players_mentioned(heard: Utterance) -> tuple[int | str, ...]:
 def cards_mentioned(text: str, cards: Sequence[str]) -> list[str]:
     """In the order of the sentence. There are none in a question or a refusal."""
     words = tuple(token.word for token in tokenise(text))
-    if inquires(words) or not word_list("forbidding").isdisjoint(words):
+    if inquires(words) or is_refusal(text):
         return []
     found: list[str] = []
     at, longest_first = 0, sorted(cards, key=lambda card: -len(words_of(card)))
@@ -56,6 +56,10 @@ def cards_mentioned(text: str, cards: Sequence[str]) -> list[str]:
         found += [card] if card and card not in found else []
         at += max(1, len(words_of(card or "")))
     return found
+
+
+def is_refusal(text: str) -> bool:
+    return not word_list("forbidding").isdisjoint(token.word for token in tokenise(text))
 
 
 def asks_for_new_pile(text: str) -> bool:

@@ -151,12 +151,16 @@ class Listening:
     def after_intents(self, scene: Scene, was_busy: bool) -> None:
         pass
 
+    def takes_literally(self, scene: Scene, text: str) -> bool:
+        """Only an exact phrase may be read into these words, and the model of meanings is not asked."""
+        return False
+
     def too_late(self, scene: Scene, intents: Sequence[Intent]) -> bool:
         """The moment's row lets these go without the wake word, but their time has passed."""
         return False
 
-    def unsure(self, scene: Scene, woke: bool) -> bool:
-        """The ears are not sure of the words. True where the game has replied."""
+    def unsure(self, scene: Scene, intents: Sequence[Intent]) -> bool:
+        """The ears are not sure that they heard these. True where the game has replied."""
         return False
 
     def not_understood(self, scene: Scene, text: str) -> bool:

@@ -43,7 +43,9 @@ def heard(scene: Scene, said: Heard) -> None:
             manners.wake_word_alone(scene)
         return
     scene.began, scene.words = min(said.began, scene.now), said.text
-    if said.parsed and said.parsed.moment == moment:
+    if scene.able(Listening).takes_literally(scene, said.text):
+        intents = list(moments.listen(scene).understand(said.text, woke=said.woke, guess=False))
+    elif said.parsed and said.parsed.moment == moment:
         intents = list(said.parsed.intents)
     else:
         intents = list(moments.listen(scene).understand(said.text, woke=said.woke))
@@ -56,7 +58,7 @@ def heard(scene: Scene, said: Heard) -> None:
         return
     explaining.note_heard(scene, said, intents)
     if not said.sure:
-        if (said.woke or ask) and not scene.able(Listening).unsure(scene, said.woke):
+        if (said.woke or ask) and not scene.able(Listening).unsure(scene, intents):
             scene.aside("manners.say_again")
     elif not intents:
         if said.woke:

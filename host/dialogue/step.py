@@ -18,8 +18,8 @@ def step(state: State, given: Input, now: float, games: Games) -> tuple[State, l
             _started(scene)
         case Heard():
             dispatch.heard(scene, given)
-        case Answered(own_count=True) if given.ruling.doubt == "silence" or not scene.able(Refereeing).turn_due(scene):
-            pass  # they were counting something else
+        case Answered(own_count=True) if _counted_something_else(scene, given):
+            pass
         case Answered(ruling=ruling):
             dispatch.answered(scene, ruling)
         case TimerFired():
@@ -67,6 +67,13 @@ def _started(scene: Scene) -> None:
         scene.set(flow=SharedFlow(announced=scene.hosting.outcome(scene)))
     elif not game:
         scene.say("manners.greeting")
+
+
+def _counted_something_else(scene: Scene, given: Answered) -> bool:
+    """With no words after it, a count is of the cards unless a pile has been read."""
+    question = scene.state.listen.question if scene.state.listen else None
+    has_pile = bool(question and question.cards)
+    return not scene.able(Refereeing).turn_due(scene) or (given.ruling.doubt == "silence" and not has_pile)
 
 
 def _quiet(scene: Scene) -> None:

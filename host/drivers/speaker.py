@@ -13,7 +13,9 @@ from grammars.speaking.respelling import respelt
 from host.messages import Count, Listen, Play, Say
 from host.storage.settings import Settings
 
-PAUSE_AFTER_SENTENCE, PAUSE_AFTER_CLAUSE, PAUSE_AFTER_SOUND = 0.2, 0.1, 0.02
+PAUSE_AFTER_SENTENCE, PAUSE_AFTER_CLAUSE, PAUSE_AFTER_SOUND = 0.15, 0.08, 0.02
+# The verdict is spoken over the dying away of its sound.
+_RINGS_ON = {Play("match"): 0.15, Play("miss"): 0.15}
 
 
 class Outlet(Protocol):
@@ -156,7 +158,8 @@ class Speaker:
                 self.awaits_voice = True
                 return False
             self._outlet.play(samples * self.settings.gain)
-            self._sounding, self._ended = item, now + len(samples) / RATE
+            rings_on = _RINGS_ON.get(item.output, 0.0) if isinstance(item.output, Play) else 0.0
+            self._sounding, self._ended = item, now + len(samples) / RATE - rings_on
             self._pause = _pause_after(item)
         if not item.reported:
             self._notices.append(Reached(item.output))

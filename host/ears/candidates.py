@@ -39,8 +39,13 @@ class Interpretation:
 
     @property
     def sure(self) -> bool:
-        """Open words need be far less so: the host reads them back."""
-        return bool(self.intents) and self.chance >= fitted().sure / (3 if self.is_open else 1)
+        """Names and other open words need be far less so: the host reads them back."""
+        needed = fitted().sure_of_pile if self.is_pile else fitted().sure / (3 if self.is_open else 1)
+        return bool(self.intents) and self.chance >= needed
+
+    @property
+    def is_pile(self) -> bool:
+        return any("cards" in intent.slots for intent in self.intents)
 
     @property
     def likely(self) -> bool:

@@ -1,4 +1,4 @@
-"""The ears' weights and thresholds, which `python -m tools.training` fits on voices that training never heard."""
+"""The ears' weights and thresholds, which `python -m tools.calibration` fits on voices that training never heard."""
 
 import json
 from collections.abc import Mapping
@@ -21,6 +21,7 @@ class Fitted:
     hopeless: float  # below it, the quick recognisers rule a short reply out
     settled: float  # above it, they need no second opinion
     sure: float  # above it the host acts, and above half of it the host asks again
+    sure_of_pile: float  # above it the host reads the cards back; below it the turn goes on without them
     # How far a fit of the wake word may fall short.
     wake_certain: float
     wake_possible: float

@@ -24,6 +24,7 @@ from host.messages import Listen
 # How widely it searches, which trades time for a chance of the right text.
 MENDING_ROUNDS, MENDED_WIDTH, MENDED_KEPT, NAMED_KEPT = 2, 10, 3, 4
 _SURELY_TALK = 0.9  # by the model of meanings; below it, misheard piles would be lost
+_HARDLY_A_SOUND = -3.0  # how far short of the best text no text at all may fit
 _CLEAR_RISE = 20.0  # decibels above the background; louder tells no more
 
 Fits = dict[str, float]
@@ -64,6 +65,11 @@ class Interpreter:
             return meaning if meaning.listed else _opening(clip.sense, written) or meaning
         return replace(meaning, trails_off=woke and (is_unfinished(written) or is_unfinished(meaning.text)))
 
+    def takes_back(self, samples: Samples) -> bool:
+        """Whether the clip opens with words such as "no, wait"."""
+        written = self.thorough.listen(samples, Expected(())).guesses[0]
+        return bool(re.match(load("addressing")["taking_back"], plain(written)))
+
     def pick_out(self, samples: Samples, listen: Listen, call: WakeCall, command_from: float) -> Interpretation:
         """The listed phrase that follows the wake word, `command_from` seconds into a clip full of other talk."""
         weights = fitted().in_talk
@@ -102,8 +108,8 @@ class Clip:
         self._no_reply = max(_fits(self._quick, no_replies).values())
         self._guessed = _fits(self._quick, (text for opinion in self._quick for text in opinion.guesses if text))
         # They know only the listed phrases, and a longer reply may be another.
-        is_short = len(samples) < ONE_WORD * RATE and not listen.free_speech
-        self.can_be_ruled_out = not woke and (is_short or self._no_reply >= max(self._guessed.values(), default=0))
+        is_unlike_any = len(samples) < ONE_WORD * RATE or self._no_reply >= max(self._guessed.values(), default=0)
+        self.can_be_ruled_out = not woke and (self._no_reply > _HARDLY_A_SOUND if listen.free_speech else is_unlike_any)
 
     def quick_choice(self) -> Choice:
         return self._choice(self._guessed, {}, ())

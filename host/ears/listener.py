@@ -23,10 +23,10 @@ from host.ears.interpret import Interpreter
 from host.ears.own_voice import OwnVoice
 from host.ears.states import Happening, State, after
 from host.ears.talk import Talk
-from host.ears.timing import BEFORE_THREE, LOST_SOUND, TAPE
+from host.ears.timing import BEFORE_THREE, LOST_SOUND, MARGIN, TAPE
 from host.ears.vocabulary import Vocabulary
 from host.ears.wake import WINDOW, WakeWatcher
-from host.messages import Answered, Heard, Listen
+from host.messages import Answered, Heard, Listen, Ruling
 from host.referee.spoken import Referee
 from host.storage.settings import DEFAULT_WAKE_WORD, Settings
 
@@ -200,10 +200,14 @@ class Ears:
         self._talk.forget()
         if (words := self._count.answer(self._tape, current, self.spoke_until)) is None:
             return []
+        if words.began == words.ended:
+            return self._pass_on(Answered(Ruling("unsure", doubt="silence"), own_count=True))
         self._referee.caution = self.settings.caution
         window = AnswerWindow(self._listen, self.settings, words.began, count_ends=words.began + BEFORE_THREE)
         ruling = window.judged(self._referee, self._tape, [words], self._seats)
-        return [] if ruling.doubt == "silence" else self._settle(Answered(ruling, own_count=True))
+        if ruling.doubt == "silence":  # somebody did speak on the beat
+            ruling = Ruling("unsure", doubt="words", ended=words.ended - MARGIN)
+        return self._settle(Answered(ruling, own_count=True))
 
     def _settle(self, answered: Answered) -> list[Finding]:
         self._window = None

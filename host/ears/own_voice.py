@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from rapidfuzz import fuzz
 
 from grammars.words import pronunciations
-from host.ears.timing import MARGIN
+from host.ears.timing import LATE_ECHO, MARGIN
 
 MOST_LETTERS_A_SECOND = 24
 ALIKE = 74  # per cent of sounds
@@ -46,7 +46,12 @@ class OwnVoice:
 
     def overlaps(self, began: float, ended: float) -> bool:
         """Whether the host was audible for half of that time or more."""
-        return self.last_sound(ended) >= (began + ended) / 2
+        return self.last_sound(ended) >= (began + ended) / 2 or self.may_be_late(began, ended)
+
+    def may_be_late(self, began: float, ended: float) -> bool:
+        """Whether a sound began during the host's voice, and ended no later than a late speaker would have."""
+        last = next((one for one in reversed(self._sentences) if one.began < ended), None)
+        return last is not None and began < last.ended and ended < last.ended + LATE_ECHO
 
     def words(self, began: float, ended: float) -> list[str]:
         """What the host may have said in that time, if it was audible for much of it."""

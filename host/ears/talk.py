@@ -16,11 +16,13 @@ from host.ears.interpret import Interpreter
 from host.ears.own_voice import OwnVoice
 from host.ears.timing import (
     ATTENTION,
+    GREETING,
     LONGEST_COMMAND,
     LONGEST_REPLY,
     MARGIN,
     MAY_GO_ON,
     ONE_WORD,
+    SECOND_THOUGHT,
     SHORT_COMMAND,
     UNFINISHED,
 )
@@ -55,6 +57,8 @@ class Talk:
         self._tape, self._interpreter, self._own_voice = tape, interpreter, own_voice
         self._listen = Listen("command", "idle", wake_word_needed=True)
         self._replies = NEVER  # when a reply with no wake word may begin
+        self._earlier = NEVER  # the stretch before the one in hand, unless it has been acted on
+        self._overtaken: Heard | None = None  # by another call, while it was being held
         self.attentive = NEVER
         self.turn: _Turn | None = None
         self.wake_word = ""
@@ -86,13 +90,23 @@ class Talk:
             return False
         if turn and turn.call and not turn.suspect and not self._closed and not _is_blank(turn.meaning):
             return False  # the word came up inside a command, as a card may
+        if turn and self._ends_a_round(turn.meaning):
+            self._overtaken = self._close()  # in a race, the first to finish has won
         suspect = self._own_voice.said(call.word, call.began, call.ended)
         self.turn = _Turn(call.began, call, woke=True, suspect=suspect)
         return not suspect and not call.doubt and call.word == self.wake_word
 
     def step(self, current: Stretch | None, finished: Stretch | None) -> Heard | None:
+        if overtaken := self._overtaken:
+            self._overtaken = None
+            return overtaken
+        going_on = finished or current
+        if going_on and self.turn and going_on.began > self.turn.ended and self._ends_a_round(self.turn.meaning):
+            is_heard = finished or self._tape.now - going_on.began > ONE_WORD - 2 * MARGIN
+            return self._after_second_thought(going_on) if is_heard else None
         if finished:
             self._read(finished)
+            self._earlier = finished
         elif current is None and self.turn and self.turn.due == math.inf:
             self._read(Stretch(self.turn.began, self._tape.now))  # it ended in a sound too short to be reported
         turn, now = self.turn, self._tape.now
@@ -147,10 +161,11 @@ class Talk:
         if turn is None and self.attentive.began <= stretch.began < self.attentive.ended:
             turn = _Turn(stretch.began, woke=True, suspect=self._own_voice.overlaps(stretch.began, stretch.ended))
         turn = turn or _Turn(stretch.began)
+        ends_in_call = bool(turn.call and stretch.ended < turn.call.ended + MARGIN)
         if not turn.woke:
             meaning = self._reply(replace(stretch, began=turn.began))
-        elif turn.call and stretch.ended < turn.call.ended + MARGIN:
-            meaning = Interpretation("")
+        elif turn.call and ends_in_call:
+            meaning = self._before(turn.call, stretch) or Interpretation("")
         elif turn.call and self._closed and not turn.call.opens:
             meaning = self._pick_out(turn.call, stretch.ended + MARGIN)
         else:
@@ -158,9 +173,19 @@ class Talk:
         if turn.is_understood and not (meaning and (meaning.likely or meaning.trails_off)):
             turn.due = stretch.ended  # what followed was other talk
         elif meaning:
-            turn.due = stretch.ended + self._patience(meaning, turn)
+            turn.due = stretch.ended + max(self._patience(meaning, turn), MAY_GO_ON * ends_in_call)
             turn.meaning, turn.ended = meaning, stretch.ended
         self.turn = turn if turn.meaning else None
+
+    def _before(self, call: WakeCall, stretch: Stretch) -> Interpretation | None:
+        """A plain command that the wake word comes after: "what's the score, computer?"."""
+        is_apart = call.began - stretch.began < GREETING
+        said = self._earlier if is_apart else Stretch(stretch.began, call.began)
+        is_one_sentence = call.began - said.ended < MAY_GO_ON and call.began - said.began < LONGEST_REPLY
+        if self._closed or not is_one_sentence or self._own_voice.overlaps(said.began, said.ended):
+            return None
+        meaning = self._interpreter.read(self._tape.mono(said.began - MARGIN, call.began), self._listen, woke=True)
+        return meaning if meaning.sure and not (meaning.is_open or meaning.trails_off) else None
 
     def _note_thought(self, turn: _Turn, going_on: Stretch) -> None:
         pause = Stretch(turn.ended + MARGIN, going_on.began - MARGIN)
@@ -178,8 +203,22 @@ class Talk:
         first_card = self._listen.waits_for == "pile" and could_be_a_card(plain(meaning.text))
         if not meaning.intents or first_card or (meaning.is_open and (pauses or unfinished_list)):
             return UNFINISHED
+        if self._ends_a_round(meaning):
+            return SECOND_THOUGHT
         whole = meaning.listed and (self._closed or not turn.woke or not any(one.slots for one in meaning.intents))
         return 0.0 if whole else MAY_GO_ON
+
+    def _ends_a_round(self, meaning: Interpretation | None) -> bool:
+        commands = self._listen.language.commands
+        return bool(
+            self._closed and meaning and meaning.sure and any(commands[i.name].weighty for i in meaning.intents)
+        )
+
+    def _after_second_thought(self, going_on: Stretch) -> Heard | None:
+        """Speech has followed "finished". Only its first words are waited for: a cheer must not hold things up."""
+        if self._interpreter.takes_back(self._tape.mono(going_on.began - MARGIN, self._tape.now)):
+            self.turn = None
+        return self._close()
 
     def _interpret(self, turn: _Turn, ended: float, *, runs_on: bool = False) -> Interpretation:
         """The pauses for thought are cut out, since Whisper takes a long one for the end of a sentence."""
@@ -207,8 +246,9 @@ class Talk:
                 continue
             samples = self._tape.mono(began - MARGIN, stretch.ended + MARGIN)
             meaning = self._interpreter.read(samples, listen, woke=False, rise=stretch.rise)
-            over_host = self._own_voice.overlaps(began, stretch.ended)
-            if meaning.likely and not (over_host and self._may_be_own(meaning, began, stretch.ended, woke=False)):
+            since = stretch.began if self._own_voice.may_be_late(stretch.began, stretch.ended) else began
+            over_host = self._own_voice.overlaps(since, stretch.ended)
+            if meaning.likely and not (over_host and self._may_be_own(meaning, since, stretch.ended, woke=False)):
                 return meaning
         return None
 
@@ -224,7 +264,7 @@ class Talk:
         turn, self.turn = self.turn, None
         if turn is None or turn.meaning is None or not self._is_for_the_host(turn, turn.meaning):
             return None
-        now, meaning = self._tape.now, turn.meaning
+        now, meaning, self._earlier = self._tape.now, turn.meaning, NEVER
         self.attentive = Stretch(now - MARGIN, -math.inf if meaning.text else now + ATTENTION)
         return meaning.as_heard(turn.began, woke=turn.woke)
 

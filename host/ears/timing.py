@@ -1,11 +1,13 @@
-"""The pace of talk at a table, in seconds. These are manners and limits; what weighs evidence is in _fitted.py."""
+"""The pace of talk at a table, in seconds. These are manners and limits; what weighs evidence is in fitted.py."""
 
 MARGIN = 0.25  # of sound kept on both sides of speech, and how long a word or the host's echo rings on
+LATE_ECHO = 1.0  # how long after the host a wireless speaker and the room may still be sounding
 TAPE = 16  # of sound held in memory
 LOST_SOUND = 1.0  # missing between two blocks, after which nothing is joined across the gap
 
 # The pause that ends a whole sentence, and one that seems to lack its end.
 MAY_GO_ON, UNFINISHED = 0.6, 1.5
+SECOND_THOUGHT = 1.25  # before a round is ended: "finished... no, wait"
 ATTENTION = 6.0  # after the wake word alone
 ONE_WORD = 1.4  # with its margins
 SHORT_COMMAND = 2.5

@@ -1,4 +1,4 @@
-"""Turns clues into the probability of a match. `python -m tools.training` fits the numbers on held-out voices."""
+"""Turns clues into the probability of a match. `python -m tools.calibration` fits the numbers on held-out voices."""
 
 import json
 from collections.abc import Sequence

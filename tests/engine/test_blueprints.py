@@ -49,5 +49,5 @@ def test_a_mirror_image_is_the_same_design():
 
 
 def test_cards_that_were_called_lately_come_last():
-    order = shuffled_cards(2, random.Random(1), recent=(40, 3, 38))
+    order = shuffled_cards(card_numbers(2), random.Random(1), recent=(40, 3, 38))
     assert sorted(order) == list(card_numbers(2)) and order[-2:] == (40, 38)

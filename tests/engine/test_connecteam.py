@@ -32,7 +32,13 @@ def refusal(move, *arguments):
 def test_one_objective_a_turn_in_order_of_rank():
     game = play("M3", objectives=("streak", "three_cards", "first"), piles=3)
     assert tally(game) == Tally(
-        ("three_cards", "streak"), (1, 2, 3, 4), score=2, won=("first",), met=("first", "three_cards"), taken="first"
+        ("three_cards", "streak"),
+        (1, 2, 3, 4),
+        (2,),
+        score=2,
+        won=("first",),
+        met=("first", "three_cards"),
+        taken="first",
     )
     assert tally(play("M3 M3 M3", objectives=game.objectives)).won == ("first", "three_cards", "streak")
 
@@ -185,7 +191,7 @@ def test_whether_a_mission_can_still_be_won(variant, turns, piles, winnable):
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.sampled_from(sorted(VARIANTS)), st.integers(3, 6), st.integers(1, 12), st.randoms(use_true_random=False))
 def test_random_games(variant, players, piles, rng):
-    game = moves.set_piles(moves.new_game(variant, players, rng), piles)
+    game = moves.set_piles(moves.new_game(variant, players * VARIANTS[variant].teams, rng), piles)
     hope = [can_be_won(game)]
     while not game.over:
         before = game
@@ -196,6 +202,6 @@ def test_random_games(variant, players, piles, rng):
         game = moves.mend_turn(game, fits_theme=rng.random() < 0.6)
         assert moves.undo(game) == before
         hope.append(can_be_won(game))
-    assert tally(game).score == sum(turn.verdict == "match" for turn in game.turns) + len(tally(game).won)
+    assert sum(tally(game).scores) == sum(turn.verdict == "match" for turn in game.turns) + len(tally(game).won)
     assert hope == sorted(hope, reverse=True), "what was called lost never comes back"
     assert hope[-1] == (result(game) != "failure")

@@ -1,19 +1,16 @@
 """The training command from end to end, on a few clips by synthetic voices. It needs the `train` extra."""
 
-import json
-
 import numpy as np
 import pytest
 import soundfile
 
 from audio.recognition.phones import WEIGHTS, PhoneRecogniser
 from audio.samples import RATE
-from host.ears.fitted import Fitted
-from host.referee.calibration import Calibration, calibrations
-from tests.support.speakers import hiss, installed_models, say
+from tests.support.speakers import hiss, say
 from tools.scenes.clips import is_held_out
 
-command = pytest.importorskip("tools.training.__main__", reason='training needs: pip install -e ".[train]"')
+training = pytest.importorskip("tools.training.__main__", reason='training needs: pip install -e ".[train]"')
+labelling = pytest.importorskip("tools.scenes.labelling")
 
 VOICES = ("flite:rms", "flite:slt", "flite:awb")
 WORDS = ("computer", "stop", "yes", "no", "seven", "lemon", "window", "garden", "summer")
@@ -50,31 +47,28 @@ def folders(tmp_path):
         for table, value in rows.items():
             with (children / "train" / table).open("a") as file:
                 print(number, value, file=file)
-    write(corpora / "common-voice" / "dataset" / "clips" / "talk_1.mp3", say(SENTENCE))
+    write(corpora / "common-voice" / "main" / "clips" / "talk_1.mp3", say(SENTENCE))
     (corpora / "an4").mkdir()
     return voices, corpora
 
 
-def test_it_trains_resumes_and_writes_what_the_host_can_load(folders, tmp_path, capsys):
-    installed_models()
-    weights, fitted, work = tmp_path / "weights.onnx", tmp_path / "fitted.json", tmp_path / "work"
-    options = [*folders, "--work", work, "--weights", weights, "--fitted", fitted, "--from-shipped", "--size", 0.008]
-    command.main([*map(str, options), "--steps", "2"])
-    assert "step 2:" in capsys.readouterr().out
+def test_it_labels_trains_and_goes_on_from_the_weights_that_it_kept(folders, tmp_path, capsys):
+    progress, times = tmp_path / "progress", tmp_path / "times"
+    labelling.main([*map(str, folders), "librispeech", "speechocean", "--out", str(times)])
+    options = [*folders, "--work", tmp_path / "work", "--word-times", times, "--size", 0.008, "--progress", progress]
+    training.main([*map(str, options), "--steps", "2"])
+    assert "development at 2:" in capsys.readouterr().out
+    weights = progress / WEIGHTS.name
     assert weights.read_bytes() != WEIGHTS.read_bytes()
     assert np.isfinite(PhoneRecogniser(weights).listen(say("lemon")).streams).all()
-    numbers = json.loads(fitted.read_text())
-    assert {case: len(Calibration(**one).weights) for case, one in numbers["referee"].items()}.items() <= {
-        case: len(one.weights) for case, one in calibrations().items()
-    }.items()
-    assert 0.5 <= Fitted(**numbers["ears"]).sure < 1
-    command._train(command.Corpus(*folders, work, seed=3, size=0.008), 3, WEIGHTS, weights)
-    [line] = capsys.readouterr().out.splitlines()  # nothing is made again
-    assert line.startswith("step 3:")
+    (tmp_path / "work" / "checkpoint.pt").unlink()  # as on another machine
+    training.main([*map(str, options), "--steps", "3"])
+    assert "making" not in capsys.readouterr().out
+    assert [row.split("\t")[0] for row in (progress / "curve.tsv").read_text().splitlines()] == ["step", "0", "2", "3"]
 
 
 def test_a_missing_corpus_is_named(folders, capsys):
     (folders[1] / "an4").rmdir()
     with pytest.raises(SystemExit):
-        command.main(list(map(str, folders)))
-    assert "an4; docs/training.md says where to get it" in capsys.readouterr().err
+        training.main(list(map(str, folders)))
+    assert "an4; run: python -m tools.scenes.gather" in capsys.readouterr().err

@@ -29,7 +29,7 @@ def _voice(path):
     return spoken / level(spoken)
 
 
-def _convolved(sound, response):
+def convolved(sound, response):
     size = len(sound) + len(response)
     return np.fft.irfft(np.fft.rfft(sound, size) * np.fft.rfft(response, size), size)
 
@@ -60,7 +60,7 @@ class Home:
         """What stands before the hyphen in the speakers' names."""
         return sorted({path.stem.partition("__")[2].split("-")[0] for path in self._files("answers")})
 
-    def _listed_piles(self):
+    def listed_piles(self):
         if not (listing := self.folder / "piles.tsv").is_file():
             raise FolderError(f"there is no {listing}; docs/hearing.md describes the folder")
         rows = (line.partition("\t") for line in listing.read_text(encoding="utf-8-sig").splitlines() if line.strip())
@@ -68,7 +68,7 @@ class Home:
 
     def turns(self, group, count):
         """Cards, and two people's words and files. Every other turn is a match; one pile in ten does not fit."""
-        takes, rows = self.takes("answers", group), self._listed_piles()
+        takes, rows = self.takes("answers", group), self.listed_piles()
         piles = [(cards, [word for word in words if len(takes[word]) > 1]) for cards, words in rows]
         piles = [pile for pile in piles if len(pile[1]) > 1]
         for turn in range(count if piles else 0):
@@ -81,7 +81,7 @@ class Home:
 
     def evening(self, group, count):
         """Turns of the same four people: cards, whether they match, and a file for each of two seats."""
-        takes, rows = self.takes("answers", group), self._listed_piles()
+        takes, rows = self.takes("answers", group), self.listed_piles()
         voices = [speaker for said in takes.values() for speaker in said]  # who has more words is drawn more often
         for _ in range(10_000):
             four, turns = list(dict.fromkeys(self.rng.permutation(voices).tolist()))[:4], ([], [])
@@ -115,14 +115,17 @@ class Home:
     def room(self):
         return self.pick(self._rooms)
 
+    def noise(self) -> np.ndarray:
+        return self.pick(self._noises)[:, 0]
+
     def heard(self, room, voices, signal_to_noise):
         """[frames, 1]: `voices` maps seats to sounds, which begin within about 0.1 s of each other."""
         sound = np.zeros(max(map(len, voices.values())) + 2 * RATE)
         for seat, voice in voices.items():
             start = round((0.6 + np.clip(self.rng.normal(0, 0.06), -0.12, 0.12)) * RATE)
-            wet = _convolved(voice, room[:RATE, seat % room.shape[1]])[: len(sound) - start]
+            wet = convolved(voice, room[:RATE, seat % room.shape[1]])[: len(sound) - start]
             sound[start : start + len(wet)] += wet * 10 ** (self.rng.uniform(-2.5, 2.5) / 20)
-        noise = self.pick(self._noises)[:, 0]
+        noise = self.noise()
         noise = noise.take(np.arange(len(sound)) + self.rng.integers(len(noise)), mode="wrap")
         sound += noise * level(sound) / level(noise) * 10 ** (-self.rng.uniform(*signal_to_noise) / 20)
         return (sound * 0.5 / np.abs(sound).max()).astype(np.float32)[:, None]

@@ -12,6 +12,7 @@ from audio.devices.mixer import Mixer
 from audio.samples import RATE
 from audio.speaking.voices import Voice, choose_engines
 from grammars.deck import suggest
+from grammars.deck.answers import plain_answer
 from host.drivers.driver import Driver
 from host.drivers.lines import as_input
 from host.drivers.speaker import Speaker
@@ -23,6 +24,7 @@ from tools.benchmarks.appliance import TURNS
 
 STEP = 0.02
 NAMES = "Mia, Sam, Tom and Ann"
+THINKING = 5.0  # seconds that a player of the draft takes to choose a card and name it
 GAMES = {"with the box": f"play connect team with {NAMES}", "dealt": f"play without cards with {NAMES}"}
 
 
@@ -75,6 +77,21 @@ def game(table, request, *, own_count):
     return before, turns[:-1]
 
 
+def draft(table: TimedTable) -> str:
+    """Four players lay their cards, and ask about the table on every third turn."""
+    stretches = [table.says(f"let's build the piles ourselves with {NAMES}")]
+    while (game := table.session.state.sitting.game).piles is None:
+        if len(game.placed) % 3 == 2:
+            stretches.append(table.says("what's on the table"))
+        hand, lone = game.hand(game.drafter), [cards[0] for cards in game.drafted if len(cards) == 1]
+        fitting = (f"{card} on {other}" for card in hand for other in lone if plain_answer((other, card)))
+        stretches.append(table.says(next(fitting, f"{hand[0]}, new pile")))
+    whole = sum(stretches) + THINKING * len(game.placed)
+    return (
+        f"{sum(stretches):.0f} s of talk, at most {max(stretches):.1f} s at a stretch; {whole / 60:.1f} minutes in all"
+    )
+
+
 def pace(_):
     for engine in ("auto", "pyttsx3"):
         with closing(Voice(choose_engines(engine, models_dir()))) as voice:
@@ -85,3 +102,5 @@ def pace(_):
                         before, turns = game(table, request, own_count=own_count)
                         figures = f"{before:.1f} s before the first turn, then {np.mean(turns):.1f} s a turn"
                         yield f"{voice.engine.name}, {name}, {who}: {figures}"
+            with tempfile.TemporaryDirectory() as state:
+                yield f"{voice.engine.name}, a draft at a new table: {draft(TimedTable(Path(state), voice))}"

@@ -36,12 +36,14 @@ FIRST_GUESS = Fitted(
     hopeless=0.01,
     settled=0.97,
     sure=0.7,
+    sure_of_pile=0.7,
     wake_certain=3,
     wake_possible=16,
 )
 TRIALS = {"replies": 520, "commands": 150, "piles": 130, "calls": 130, "chatter": 200}
 TALK_OUTWEIGHS = 20  # an evening has far more talk for each call than the trials do
 WRONGLY_SETTLED, WRONGLY_SURE, WRONGLY_RULED_OUT, CALLS_PASSED_OVER = 0.005, 0.01, 0.01, 0.02
+PILES_READ_BACK_WRONGLY = 0.04
 SUSPECTS = 120  # of the places in talk that sound most like the wake word
 SUSPECTS_CHECKED = 0.15  # about one for each minute of talk
 ONE_SOUND = 1.0  # the shortfall of a word with one sound in slight doubt
@@ -175,7 +177,14 @@ def fit(trials: Sequence[Trial], places: Sequence[Place]) -> Fitted:
         hopeless=round(float(np.quantile(hopes or [0], WRONGLY_RULED_OUT)), 4),
         settled=_threshold(settled, WRONGLY_SETTLED * len(trials), least=0.9),
         sure=_threshold(sure, WRONGLY_SURE * len(trials), least=0.5),
+        sure_of_pile=pile_threshold(trials, thorough),
     )
+
+
+def pile_threshold(trials: Sequence[Trial], weights: Clues) -> float:
+    heard = [(trial.thorough.likeliest(weights), trial) for trial in trials if trial.kind == "pile"]
+    read_back = [(one.chance, is_same(one.intents, trial.meant)) for one, trial in heard if one.is_pile]
+    return _threshold(read_back, PILES_READ_BACK_WRONGLY * len(heard), least=0.3)
 
 
 def _fit_calls(places: Sequence[Place]) -> Fitted:

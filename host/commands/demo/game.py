@@ -47,7 +47,9 @@ def run_demo(models_dir: Path, settings: Settings, out: Path | None, seed: int |
         session = Session(state, state / "settings.toml", 1 if seed is None else seed)
         voice = stack.enter_context(closing(Voice(choose_engines(settings.voice, models_dir))))
         ears = Ears(models_dir, session.settings)
-        log.info("A demo of Connec'Team. Both players are synthetic; the host hears only their sound.\n")
+        log.info(
+            "A demo of Connec'Team. The host plays too. The other two are synthetic, and it hears only their sound.\n"
+        )
         show = stack.enter_context(closing(_Show(settings.speaker, out, as_json=as_json)))
         table = SimulatedTable(session, ears, voice, show.add)
         show.events = table.events
@@ -58,7 +60,7 @@ def run_demo(models_dir: Path, settings: Settings, out: Path | None, seed: int |
 
 
 class _Game:
-    """Two players take a few dealt piles, count for themselves, and think differently on the second."""
+    """Two players and the host take a few dealt piles. The players count, and one thinks differently on the third."""
 
     def __init__(self, table: SimulatedTable, voice: Voice) -> None:
         self._table, self._voice, self._players = table, voice, Players(table)
@@ -87,7 +89,7 @@ class _Game:
         awaited = self._players.awaited
         call = line("demo.call") if self._players.latest("listen").get("wake_word_needed", True) else ""
         if awaited == "yes_no":
-            return call + line("demo.no" if len(set(self._words)) > 1 else "demo.yes")
+            return call + line("demo.yes" if self._agrees() else "demo.no")
         if awaited == "word":
             return f"{self._words[0]}."
         self._words = ()
@@ -96,14 +98,21 @@ class _Game:
         has_played = len(self._players.all("verdict")) >= PILES
         return line("demo.call") + line("demo.stop") if has_played else call + line("demo.ready")
 
+    def _agrees(self) -> bool:
+        """The host names its own word when it asks whether a player's was the same."""
+        if len(self._words) == 1:
+            return any(self._words[0] in said["text"].lower() for said in self._players.all("say")[-2:])
+        return len(set(self._words)) < 2
+
     def _answer(self, count: Sequence[str]) -> None:
         cards = self._counted_on = self._players.latest("pile")["cards"]
-        first = second = suggest(cards) or line("demo.any_word")
-        if len(self._players.all("verdict")) == 1:
+        word = suggest(cards) or line("demo.any_word")
+        if len(self._players.all("verdict")) == 2:
             others = (suggest([card]) for card in cards)  # this player has only one of the cards in mind
-            second = next((word for word in others if word and word != first), line("demo.other_word"))
-        self._words = (first, second)
-        self._say({seat: [f"{word}." for word in (*count, own)] for seat, own in enumerate(self._words, 1)})
+            word = next((other for other in others if other and other != word), line("demo.other_word"))
+        seats = [seat for seat in self._players.latest("standing")["pair"] if seat in PITCHES]
+        self._words = (word,) * len(seats)
+        self._say({seat: [f"{one}." for one in (*count, word)] for seat in seats})
 
     def _say(self, lines: dict[int, list[str]]) -> None:
         """Each seat's lines fall on an even beat."""

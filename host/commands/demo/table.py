@@ -66,8 +66,11 @@ class SimulatedTable:
     def wait(self, seconds: float, until: Callable[[], object] = bool) -> None:
         end = self.host.now + seconds
         while self.host.now < end and not until():
-            heard = self.room.pull(BLOCK) + ROOM_NOISE * self._noise.standard_normal(BLOCK, np.float32)
+            heard = self.room.pull(BLOCK) + self.background()
             self._on_block(heard, self.host.step(heard[:, None]))
+
+    def background(self) -> Samples:
+        return ROOM_NOISE * self._noise.standard_normal(BLOCK, np.float32)
 
 
 class Players:

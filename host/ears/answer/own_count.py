@@ -41,7 +41,7 @@ class CountWatcher:
             self.counted = self._leading_up_to(tape, _from(start, three))
 
     def answer(self, tape: Tape, current: Stretch | None, spoke_until: float) -> Stretch | None:
-        """Where the words are, once they have ended. A count with no answer after it was of something else."""
+        """Where the words are, once they have ended: an empty stretch if none came, and None if the count went on."""
         if self.counted is None:
             return None
         due = self.counted.answer_due
@@ -50,7 +50,9 @@ class CountWatcher:
             return None
         self.pass_over(tape.now)
         words = Stretch(due - MARGIN, min(spoke_until + MARGIN, tape.now))
-        return words if spoke_until > due + MARGIN and not self._goes_on_counting(tape, words) else None
+        if spoke_until <= due + MARGIN:
+            return Stretch(due, due)
+        return None if self._goes_on_counting(tape, words) else words
 
     def _leading_up_to(self, tape: Tape, three: Spot) -> Counted | None:
         """Each word is heard by itself, in the beat before the next: two people seldom say it quite together."""

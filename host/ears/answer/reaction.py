@@ -1,5 +1,6 @@
 """Where the referee is unsure, the table's own "Yes!" or "No!" is waited for, and settles it."""
 
+import re
 from dataclasses import dataclass, replace
 
 from audio.detection.bursts import find_bursts
@@ -11,7 +12,7 @@ from grammars.language import load
 from grammars.words.sounds import all_pronunciations
 from host.ears.candidates import plain
 from host.ears.interpret import Interpreter
-from host.ears.timing import CRY, LONGEST_REPLY, MARGIN, ONE_WORD
+from host.ears.timing import CRY, LONGEST_REPLY, MARGIN, SHORT_COMMAND
 from host.messages import Answered, Listen, Ruling, Verdict
 
 _VERDICTS: tuple[Verdict, ...] = ("match", "miss")
@@ -23,12 +24,19 @@ class _ForCries(Listen):
     def phrases(self, *, woke: bool) -> tuple[str, ...]:
         cries = load("addressing")["cries"]
         # A guessed pronunciation, as of "awww", fits a laugh as well.
-        known = [cry for cry in cries["match"] + cries["miss"] if set(cry.split()) <= all_pronunciations().keys()]
+        known = [
+            cry
+            for cry in cries["match"] + cries["miss"] + cries["either"]
+            if set(cry.split()) <= all_pronunciations().keys()
+        ]
         return tuple(dict.fromkeys([*super().phrases(woke=woke), *known]))
 
     def understand(self, text: str, *, woke: bool, guess: bool = True) -> tuple[Intent, ...]:
         cries = load("addressing")["cries"]
-        reply = next((cries[verdict][0] for verdict in _VERDICTS if plain(text) in cries[verdict]), text)
+        if plain(text) in cries["either"]:
+            return (Intent("okay"),)
+        kinds = ((verdict, "|".join(cries[verdict] + cries[f"{verdict}_sayings"])) for verdict in _VERDICTS)
+        reply = next((cries[verdict][0] for verdict, pattern in kinds if re.fullmatch(pattern, plain(text))), text)
         return super().understand(reply, woke=woke, guess=guess)
 
 
@@ -62,7 +70,7 @@ class Reaction:
         asking = _ForCries("yes_no", cries["moment"], free_speech=True, language=self.listen.language)
         sound, found = tape.mono(self.words_ended, tape.now), set()
         for burst in find_bursts(sound[:, None])[:2]:
-            if burst.start < CRY * RATE and burst.end - burst.start < (ONE_WORD + MARGIN) * RATE:
+            if burst.start < CRY * RATE and burst.end - burst.start < SHORT_COMMAND * RATE:
                 margin = round(MARGIN / 2 * RATE)
                 meaning = interpreter.read(sound[max(burst.start - margin, 0) : burst.end + margin], asking, woke=False)
                 for verdict in _VERDICTS:

@@ -8,7 +8,8 @@ from engine.table import require, seats
 from grammars import slots
 from grammars.deck.hands import draw
 from grammars.intents import Intent
-from grammars.parsing.mentions import asks_for_new_pile, cards_mentioned
+from grammars.language import load
+from grammars.parsing.mentions import asks_for_new_pile, cards_mentioned, is_refusal
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import player, seat_of
 from host.dialogue.state import QuestionKind
@@ -37,6 +38,15 @@ def with_hands(scene: Scene, game: Game, number: int, family: bool) -> Game:
     return game
 
 
+def possible_moves(scene: Scene) -> tuple[str, ...]:
+    """In their plainest words, for the ears. A pile goes by its first card or its last."""
+    game, forms = game_of(scene), load("addressing")["moves"]
+    hand, targets = game.hand(game.drafter), [card for cards in game.drafted for card in (cards[0], cards[-1])]
+    alone = [form.format(card=card) for form in forms["lay"] for card in hand]
+    onto = [form.format(card=card, other=other) for form in forms["lay_on"] for card in hand for other in targets]
+    return tuple(dict.fromkeys(move.lower() for move in alone + onto))
+
+
 def as_meant(scene: Scene, intents: list[Intent]) -> list[Intent]:
     """Whatever its other words, a sentence that names a card in the hand lays it."""
     game = game_of(scene)
@@ -50,6 +60,11 @@ def as_meant(scene: Scene, intents: list[Intent]) -> list[Intent]:
     where = {"onto": targets[-1]} if targets else {"new": True} if asks_for_new_pile(scene.words) else {}
     is_read = any(intent.name == "place" and len(intent.slots) > 1 for intent in intents)
     return intents if is_read and not where else [Intent("place", {"card": own[0], **where})]
+
+
+def refuses_a_card(scene: Scene, text: str) -> bool:
+    game = game_of(scene)
+    return is_refusal(text) and any(card.lower() in text.lower() for card in game.hand(game.drafter))
 
 
 def place(scene: Scene, intent: Intent[slots.Placing]) -> None:
@@ -98,7 +113,8 @@ def _go_on(scene: Scene, game: Game) -> None:
         game = own_play.lay_card(game)
         laid = game.placed[-1]
         under = game.drafted[laid.pile][:-1]
-        scene.say("own.placed" if under else "own.started", card=laid.card, cards=under)
+        if under or game.cards_to_place:  # a last card that lies alone is dropped anyway
+            scene.say("own.placed" if under else "own.started", card=laid.card, cards=under)
         _go_on(scene, game)
     else:
         scene.update(game)

@@ -167,13 +167,19 @@ def _resized(pile: Pile, size: int) -> Pile:
 
 
 def misheard(scene: Scene, _: Intent | None = None, __: None = None) -> None:
-    """The read-back was wrong, or the reading could not be made out."""
+    """The table says that the read-back was wrong."""
     set_flow(scene, mishearings=flow_of(scene).mishearings + 1, held=True)
     if flow_of(scene).mishearings < MOST_MISHEARINGS:
         scene.ask(_READ_AGAIN, "connecteam.read_again")
-        return
-    scene.update(moves.choose_pile(game_of(scene), Pile()))
-    scene.ask(_SIZE_ONLY, "connecteam.size_only")
+    else:
+        go_on_without_cards(scene)
+
+
+def go_on_without_cards(scene: Scene) -> None:
+    """The size is asked for after the words, if anything depends on it."""
+    scene.set(ask=None)
+    scene.say("connecteam.without_cards")
+    choose(scene, Pile())
 
 
 def withdrawn(scene: Scene, _: Intent, __: None) -> None:
@@ -235,7 +241,6 @@ def own_up(scene: Scene, _: Intent) -> None:
 
 
 _HOW_MANY_PILES = QuestionKind("number", {"number": set_pile_count, "piles": set_pile_count}, "number")
-_SIZE_ONLY: QuestionKind[Scene, None] = QuestionKind("number", {"number": set_size, "size": set_size}, "number")
 _WHO_HELPS: QuestionKind[Scene, None] = QuestionKind(
     "player", {**dict.fromkeys(("player", "number", "offer_help"), offer_help), "no": withdraw_help}, "player"
 )

@@ -45,7 +45,8 @@ class ConnecTeamReflexes(Clock, Refereeing, Listening):
         speakers = {"pile": game.pair[:1], "draft": (game.drafter,)}
         seats = answers.speakers(scene) if usual.moment in _THINKING else speakers.get(usual.moment, ())
         question = answers.question(scene) if pile or self.turn_due(scene) else None
-        return replace(usual, hints=(*usual.hints, *in_view), question=question, seats=seats)
+        moves = draft.possible_moves(scene) if usual.moment == "draft" else ()
+        return replace(usual, hints=(*usual.hints, *in_view), moves=moves, question=question, seats=seats)
 
     def upcoming(self, scene: Scene) -> list[str]:
         return [*entry("count.up"), *map(scene.preview, entry("upcoming.connecteam"))]
@@ -61,28 +62,30 @@ class ConnecTeamReflexes(Clock, Refereeing, Listening):
         if moments.moment(scene) == "next_pile" and dealt.comes_by_itself(scene) and not scene.flow.on_break:
             scene.cue = True
 
+    def takes_literally(self, scene: Scene, text: str) -> bool:
+        return _may_be_an_answer(scene, text) or (draft.is_on(scene) and draft.refuses_a_card(scene, text))
+
     def too_late(self, scene: Scene, intents: Sequence[Intent]) -> bool:
         if moments.moment(scene) != "dealt" or not any(intent.name in ("wrong", "overrule") for intent in intents):
             return False
         quiet_since = scene.now if scene.state.quiet_since is None else scene.state.quiet_since
         return not scene.state.just_ruled or scene.began - quiet_since > moments.OVERRULE_WINDOW
 
-    def unsure(self, scene: Scene, woke: bool) -> bool:
-        if moments.moment(scene) not in _READING_A_PILE:
-            return False
-        if woke and flow_of(scene).mishearings + 1 >= piles.MOST_MISHEARINGS:
-            piles.misheard(scene)
+    def unsure(self, scene: Scene, intents: Sequence[Intent]) -> bool:
+        """A pile is never asked for twice."""
+        is_pile = any(intent.name == "cards" for intent in intents)
+        if is_pile and moments.moment(scene) in (*_READING_A_PILE, "ready") and not game_of(scene).dealt:
+            set_flow(scene, counting=False)
+            piles.go_on_without_cards(scene)
             return True
-        set_flow(scene, mishearings=flow_of(scene).mishearings + 1)
         return False
 
     def not_understood(self, scene: Scene, text: str) -> bool:
         words, moment = normalise(text).split(), moments.moment(scene)
-        partnered = moment == "practice" or (moment in _THINKING and len(answers.speakers(scene)) == 1)
         if draft.is_on(scene) and (laid := draft.as_meant(scene, [])):
             dispatch.act(scene, laid)
             return True
-        if len(words) == 1 and (flow_of(scene).counting or partnered):
+        if _may_be_an_answer(scene, text):
             dispatch.answered(scene, Ruling("unsure", tuple(words), doubt="lone"))
             return True
         if moment in _READING_A_PILE and len(words) <= 2:
@@ -116,3 +119,10 @@ class ConnecTeamReflexes(Clock, Refereeing, Listening):
 
     def sound_back(self, scene: Scene) -> None:
         scene.cue = moments.moment(scene) != "phase_one"
+
+
+def _may_be_an_answer(scene: Scene, text: str) -> bool:
+    """One word, after a count or from the one person who is playing with the host."""
+    moment = moments.moment(scene)
+    partnered = moment == "practice" or (moment in _THINKING and len(answers.speakers(scene)) == 1)
+    return len(normalise(text).split()) == 1 and (flow_of(scene).counting or partnered)

@@ -26,7 +26,6 @@ from host.games.connecteam.flow import Grounds, Source, flow_of, game_of, set_fl
 from host.messages import Foul
 
 OVERRULINGS_BEFORE_OFFER = 2
-MATCHES_A_TOTAL = 2
 _SECOND_THOUGHTS = ("overruled_match", "overruled_miss", "objection", "close_enough")
 
 
@@ -229,7 +228,7 @@ def _announce(scene: Scene, pending: PendingVerdict) -> None:
     remarked = not (mended or pending.foul or game.over) and remarks.on_turn(scene)
     if mended:
         _say_total(scene, "verdict.mended_total")
-    elif pending.verdict == "match" and not (remarked or game.over) and _is_total_due(scene):
+    elif pending.verdict == "match" and not (remarked or game.over) and _is_due(scene, "match"):
         _say_total(scene, "verdict.total")
     if pending.verdict != "match" and len(game.turns) == 1 and "first" in game.objectives:
         scene.say("verdict.first_lost")
@@ -248,18 +247,19 @@ def _say_verdict(scene: Scene, pending: PendingVerdict) -> None:
     elif pending.verdict == "match":
         scene.say("verdict.match_named" if pending.word else "verdict.match", word=pending.word)
     else:
-        scene.say("verdict.miss_named" if pending.words else "verdict.miss", words=pending.words)
+        is_named = pending.words and _is_due(scene, "miss")
+        scene.say("verdict.miss_named" if is_named else "verdict.miss", words=pending.words)
     if pending.verdict == "match" and _is_foreign(pending.word) and not flow_of(scene).met_foreign_word:
         set_flow(scene, met_foreign_word=True)
         scene.say("verdict.unchecked", word=pending.word)
 
 
-def _is_total_due(scene: Scene) -> bool:
-    """A table that has played before hears it now and then, and can always ask."""
+def _is_due(scene: Scene, verdict: str) -> bool:
+    """A table that has played before hears the total after every other match, and the words of every other miss."""
     game = game_of(scene)
     is_new = not any(one.variant in VARIANTS for one in scene.state.memory.records)
-    matches = sum(turn.verdict == "match" for turn in game.turns)
-    return is_new or game.rules.teams > 1 or scene.sitting.score_only or matches % MATCHES_A_TOTAL == 0
+    is_even = sum(turn.verdict == verdict for turn in game.turns) % 2 == 0
+    return is_new or game.rules.teams > 1 or scene.sitting.score_only or is_even == (verdict == "match")
 
 
 def _say_total(scene: Scene, key: str) -> None:

@@ -1,10 +1,12 @@
 """What the host says as the Architect, at each point of a round."""
 
 from collections import Counter
+from functools import cache
 
 from engine.team3.blueprints import LONG, SHORT
 from engine.team3.game import Game
 from engine.team3.things import Thing, thing
+from grammars.language import load
 from grammars.speaking.lines import entry, line
 from grammars.words import normalise, same_word
 from grammars.words.text import content_words
@@ -49,6 +51,13 @@ def cue(scene: Scene) -> None:
         )
         if step <= 2 or step == len(bricks):
             scene.say("architect.say_finished" if step == len(bricks) else f"architect.tip_{step}")
+
+
+@cache
+def likely_guesses() -> tuple[str, ...]:
+    """For the ears. Every design's name is among them, so that none is favoured for being the right one."""
+    names = [known["name"] for known in entry("things").values()]
+    return tuple(form.format(thing=name).lower() for form in load("addressing")["moves"]["guess"] for name in names)
 
 
 def reveal(scene: Scene, card: Thing, guess: str) -> None:

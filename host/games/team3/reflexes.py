@@ -1,13 +1,15 @@
 """Around a running round: its clock, and what breaks into it."""
 
+from dataclasses import replace
+
 from grammars.speaking.lines import entry
 from grammars.understand import understand
 from host.dialogue import moments
 from host.dialogue.abilities import Clock, Listening
 from host.dialogue.hosting import Scene
-from host.games.team3 import clock, rounds
+from host.games.team3 import clock, describing, rounds
 from host.games.team3.flow import flow_of, game_of, set_flow
-from host.messages import TimerFired
+from host.messages import Listen, TimerFired
 
 SHORT_OUTAGE = 60.0  # after a longer one, the table says when the clock goes on
 
@@ -15,6 +17,9 @@ SHORT_OUTAGE = 60.0  # after a longer one, the table says when the clock goes on
 class Team3Reflexes(Clock, Listening):
     def busy(self, scene: Scene) -> bool:
         return flow_of(scene).clock is not None
+
+    def listen(self, scene: Scene, usual: Listen) -> Listen:
+        return replace(usual, moves=describing.likely_guesses()) if usual.moment == "guess" else usual
 
     def upcoming(self, scene: Scene) -> list[str]:
         return [*entry("count.down"), *map(scene.preview, entry("upcoming.team3"))]

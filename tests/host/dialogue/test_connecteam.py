@@ -37,7 +37,7 @@ def test_a_pile_read_in_phase_one_waits_for_the_number_of_piles(table):
         ("Zelda helps", "who Zelda is"),
         ("the objectives are first, first and last", "Only the streak"),
         ("the objectives are first and last", "Name three"),
-        ("nine players", "two to six"),
+        ("twenty players", "to sixteen"),
         ("that was a foul", "No turn"),
         ("it fell", "isn't part of this game"),
     ],
@@ -50,7 +50,7 @@ def test_the_impossible_gets_a_reason_and_changes_nothing(table, line, reason):
 
 
 def test_a_refused_game_does_not_haunt_the_next_request(table):
-    assert "three to six" in table("play mission two with two players").said
+    assert "three to six" in table("play mission two with nine players").said
     table("play connect team with two players")
     assert table.game.variant == "connecteam"
 
@@ -63,7 +63,7 @@ def test_a_list_of_names_in_phase_one_is_not_a_pile(table):
 
 
 def test_after_too_many_players_the_right_number_is_enough(table):
-    assert "two to six" in table("play connect team with nine players").said
+    assert "to sixteen" in table("play connect team with twenty players").said
     table("five players")
     assert table.game.players == 5
 
@@ -84,9 +84,25 @@ def test_mending_a_misheard_pile(table, mend, read_back):
     assert read_back in table(mend).said
 
 
-def test_after_two_failures_only_the_size_is_asked_and_roots_are_the_tables_call(table):
-    assert "How many cards?" in table(f"{CONNECTEAM}; bread and baking; no; bread and baking; no").said
-    assert table("two; baker / baker").verdicts == [("match", 2)]
+def test_after_two_wrong_read_backs_roots_are_the_tables_call(table):
+    assert "watch for roots" in table(f"{CONNECTEAM}; bread and baking; no; bread and baking; no").said
+    assert table("baker / baker").verdicts == [("match", 2)]
+
+
+@pytest.mark.parametrize("before", ["", "; sky and sea", "; sky and sea; no"])
+def test_an_unsure_pile_is_neither_read_back_nor_asked_for_again(table, before):
+    table(f"{CONNECTEAM}; pass{before}")
+    said = table.feed(Heard("bread and baking", 0.0, sure=False)).said
+    assert "watch for roots" in said and "read" not in said.lower() and "?" not in said
+    assert table.bare("ready").of("listen", "for") == ["answer"] and table.listen.question.cards == ()
+    assert table("baker / baker").said == "How many cards in that pile?"  # the three cards objective is open
+    assert table("three").verdicts == [("match", 2)]
+
+
+def test_an_unsure_pile_can_be_read_again(table):
+    table(CONNECTEAM)
+    table.feed(Heard("bread and bacon", 0.0, sure=False))
+    assert table("bread and baking; baker / baker").verdicts == [("foul", 0)]
 
 
 def test_a_turn_needs_the_wake_word_once(table):

@@ -51,6 +51,6 @@ def test_those_longest_unseen_make_room(tmp_path):
 
 
 def test_records_from_before_cards_were_kept_open_whole(tmp_path):
-    table = Table(shutil.copytree(Path(__file__).parents[1] / "storage/format-1/connecteam", tmp_path / "state"))
+    table = Table(shutil.copytree(Path(__file__).parents[1] / "storage/format-1/648d895-box", tmp_path / "state"))
     assert [record.score for record in table.session.state.memory.records] == [6]
     assert table.listen.known_cards == ("pet", "fur", "sky", "sea")

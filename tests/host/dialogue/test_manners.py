@@ -38,11 +38,20 @@ def test_an_unsure_hearing_is_asked_for_again(table):
 
 
 def test_a_guess_is_put_to_the_table_first(table):
-    table(f"{CONNECTEAM}; pass")
-    assert table("is there a way to get rid of that turn").said == "Did you mean: undo?"
-    assert len(table.game.turns) == 1
+    table(CONNECTEAM)
+    guess = Intent("perhaps", {"phrase": "louder", "intents": table.listen.understand("louder", woke=True)})
+    assert table.feed(Heard("mumble", 0.0, parsed=Parsed("pile", (guess,)))).said == "Did you mean: louder?"
+    assert table.session.settings.volume == 7
     table.bare("yes")
-    assert table.game.turns == ()
+    assert table.session.settings.volume == 8
+
+
+def test_a_costly_guess_is_never_offered(table):
+    table(f"{CONNECTEAM}; pass")
+    guess = Intent("perhaps", {"phrase": "undo", "intents": (Intent("undo"),)})
+    assert "changed nothing" in table.feed(Heard("mumble", 0.0, parsed=Parsed("pile", (guess,)))).said
+    table("yes")
+    assert len(table.game.turns) == 1
 
 
 def test_talk_shaped_like_an_offer_is_ignored(table):
@@ -140,7 +149,7 @@ def test_a_restart_with_no_game_running_is_silent(table):
 def test_names_are_remembered(table, change, names):
     table(f"{NAMED}; end the game; yes")
     later = table.restarted()
-    assert "same as last time" in later("play connect team").said
+    assert later("play connect team").said == "Is it Mia, Sam, Tom and Ann again?"
     later(change)
     assert later.session.state.sitting.table.names == names
 
@@ -194,7 +203,7 @@ def test_a_lesson_in_mid_game_leaves_the_game_alone(table):
 
 @pytest.mark.parametrize(
     ("players", "offered", "not_offered"),
-    [(2, "Challenge", "TEAM3"), (5, "Mind Merge", "race"), (8, "race", "Missions")],
+    [(2, "me as the Architect", "race"), (5, "Mind Merge", "race"), (8, "race", "Missions")],
 )
 def test_what_can_we_play(table, players, offered, not_offered):
     said = table(f"what can we play; {players}").said

@@ -160,7 +160,10 @@ def test_piles_are_counted_as_people_count_them(table, sentence, left):
     assert table.game.piles_left == left
 
 
-@pytest.mark.parametrize("sentence", ["next, match with help from Cal", "next, match with Cal helping"])
+@pytest.mark.parametrize(
+    "sentence",
+    ["next, match with help from Cal", "next, match with Cal helping", "next, match, two cards, player three helped"],
+)
 def test_a_helper_named_with_the_result_spends_their_card(table, sentence):
     table(f"{START}; {sentence}")
     assert verdicts(table) == ["match"] and tally(table.game).help_cards == (1, 2, 4)

@@ -47,6 +47,12 @@ def test_a_count_with_no_words_after_it_is_let_pass(table):
     assert table.feed(Answered(Ruling("unsure", doubt="silence"), own_count=True)) == []
 
 
+def test_a_count_on_a_pile_never_ends_in_silence(table):
+    table(f"{CONNECTEAM}; pet and fur")
+    assert table.feed(Answered(Ruling("unsure", doubt="silence"), own_count=True)).said.endswith("Count again?")
+    assert table.feed(MATCH).verdicts == [("match", 2)]
+
+
 def test_one_voice_after_a_count_does_not_hold_the_game_up(table):
     table(CONNECTEAM)
     assert table.feed(Answered(Ruling("unsure", doubt="lone"), own_count=True)).said.endswith("?")

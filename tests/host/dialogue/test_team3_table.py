@@ -43,7 +43,7 @@ def test_a_race_names_its_builders_every_round(table):
 
 
 def test_with_bricks_it_lists_them_and_calls_no_card_twice(table):
-    reply = table("play team three with bricks with three players and two stars" + "; ready; finished" * 5)
-    later = table.restarted()("play again" + "; ready; finished" * 5)
+    reply = table("play team three with bricks with three players and two stars" + "; ready; finished; a duck" * 5)
+    later = table.restarted()("play again" + "; ready; finished; a duck" * 5)
     cards = [card for one in (reply, later) for [card] in one.of("round", "cards")]
     assert "short bricks" in reply.said and len(set(cards)) == len(cards) == 10

@@ -31,13 +31,24 @@ def test_the_words_after_their_own_count_are_ruled_on(table, beat, second, verdi
     assert answered.ruling.verdict == verdict
 
 
-@pytest.mark.parametrize(
-    "words", [("one", "two", "three"), ("one", "two", "three", "four"), ("two", "three", "trumpet"), ("trumpet",)]
-)
+@pytest.mark.parametrize("words", [("one", "two", "three", "four"), ("two", "three", "trumpet"), ("trumpet",)])
 def test_other_counting_is_no_turn(table, words):
     table.expect("ready", "ready", question=QUESTION)
     table.play(1, *counted(*words), 4)
     assert table.of(Answered) == []
+
+
+def test_a_count_with_nothing_after_it_is_reported(table):
+    table.expect("ready", "ready", question=QUESTION)
+    table.play(1, *counted(), 4)
+    assert table.of(Answered) == [Answered(Ruling("unsure", doubt="silence"), own_count=True)]
+
+
+def test_words_on_the_beat_that_the_referee_cannot_find_are_asked_about(table, monkeypatch):
+    monkeypatch.setattr(Referee, "rule", lambda *_, **__: Ruling("unsure", doubt="silence"))
+    table.expect("ready", "ready", question=QUESTION)
+    table.play(1, *counted(), together("trumpet"), 4)
+    assert table.of(Answered) == [Answered(Ruling("unsure", doubt="words"), own_count=True)]
 
 
 def test_a_count_when_no_turn_is_due_is_only_talk(table):
@@ -63,9 +74,9 @@ UNSURE = Ruling("unsure", doubt="words", ended=1.25)
 @pytest.mark.parametrize(
     ("cry", "verdict"),
     [
-        *((cry, "match") for cry in ("yes", "yay", "woo hoo")),
-        *((cry, "miss") for cry in ("no", "nope", "ugh", "oh no")),
-        *((sound, "unsure") for sound in ("ha ha ha", "ha", "what", "")),
+        *((cry, "match") for cry in ("yes", "yay", "woo hoo", "snap", "same", "I said trumpet too")),
+        *((cry, "miss") for cry in ("no", "nope", "ugh", "oh no", "I said guitar")),
+        *((sound, "unsure") for sound in ("ha ha ha", "ha", "what", "no way", "")),
     ],
 )
 def test_a_cry_settles_what_the_referee_could_not(table, monkeypatch, cry, verdict):

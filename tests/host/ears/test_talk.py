@@ -223,3 +223,64 @@ def test_a_name_at_the_table_is_heard_again(table, name, said_as):
     heard = [(intent.name, intent.slots) for one in table.of(Heard) for intent in one.parsed.intents]
     assert heard == [("skip_player", {"who": (name,)})] * 2
     assert table.intents
+
+
+@pytest.mark.parametrize("voice", [MAN, WOMAN])
+@pytest.mark.parametrize("pause", [0.45, 1.0])
+@pytest.mark.parametrize(("then", "names"), [("No, wait.", []), ("Not yet.", []), ("Open your eyes!", ["finished"])])
+def test_a_finish_can_be_taken_back_after_a_pause(table, then, names, pause, voice):
+    table.expect("building")
+    table.play(0.5, say("Computer, finished.", voice), pause, say(then, voice), 2)
+    assert table.names == names
+
+
+def test_in_a_race_the_first_finish_is_not_lost_to_the_second(table):
+    table.expect("racing")
+    table.play(0.5, say("Computer, red finished."), 0.45, say("Computer, blue finished.", WOMAN), 2.5)
+    assert table.intents[:1] == understand("red finished", "racing", woke=True)
+
+
+@pytest.mark.parametrize("voice", [MAN, WOMAN])
+@pytest.mark.parametrize("pause", [0.1, 0.45])
+@pytest.mark.parametrize(("before", "names"), [("Whose turn is it", ["whose_turn"]), ("Pass the salt", [])])
+def test_the_wake_word_may_come_last(table, before, names, pause, voice):
+    table.expect("pile", "pile")
+    table.play(0.5, say(before, voice), pause, say("computer", voice), 2)
+    assert table.names == names
+
+
+def test_talk_just_before_a_call_is_not_the_command(table):
+    table.expect("pile", "pile")
+    table.play(0.5, say("Undo.", WOMAN), 0.45, say("Computer,"), 0.4, say("whose turn is it?"), 2)
+    assert table.names == ["whose_turn"]
+
+
+@pytest.mark.parametrize("late", [0.3, 0.5, 0.7])
+def test_its_own_voice_from_a_late_speaker_is_no_reply(table, late):
+    text = "Shuffle the pieces, then say ready."
+    own = say(text, WOMAN)
+    table.expect("roles", "ready")
+    table.play(0.5)
+    table.host_says(text, np.concatenate([silence(late), own])[: len(own)])
+    table.play(own[-round(late * RATE) :], 1)
+    assert table.names == []
+    table.play(say("ready"), 1)
+    assert table.names == ["ready"]
+
+
+@pytest.mark.parametrize("voice", [MAN, "flite:awb"])
+def test_a_reply_may_begin_before_the_question_has_ended(table, voice):
+    table.expect("same_word", "yes_no")
+    reply = say("Yes.", voice)
+    table.play(0.5)
+    table.host_says("Same word?", np.concatenate([silence(0.6), reply[: RATE // 5]]))
+    table.play(reply[RATE // 5 :], 1.5)
+    assert table.names == ["yes"]
+
+
+@pytest.mark.parametrize("voice", [MAN, WOMAN])
+def test_a_move_of_the_draft_needs_no_wake_word(table, voice):
+    moves = tuple(f"{card} {where}" for card in ("white", "bird", "liquid") for where in ("new pile", "on winter"))
+    table.expect("draft", "draft", free_speech=True, moves=moves)
+    table.play(0.5, say("White, on winter.", voice), 2)
+    assert [intent.slots for intent in table.intents] == [{"card": "white", "onto": "winter"}]

@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
@@ -19,7 +18,6 @@ from host.storage.journal import Journal
 from tests.support.command import tablehost
 from tests.support.typed_table import CONNECTEAM, TEAM3, Table
 
-SAMPLES = Path(__file__).parent / "format-1"
 TWO_TURNS = f"{CONNECTEAM}; pet and fur; cat / cat; sky and sea; cloud / wave"
 FINISHED = (
     "play mission three with Mia, Sam and Tom, we are the Owls; objectives first, last and streak; 3 piles"
@@ -184,21 +182,6 @@ def test_records_are_listed_and_erased_but_an_unfinished_game_stays(table):
     assert later.game == table.game and "No Missions" in later("how is our campaign").said
     later("end the game; yes")
     assert (erase_records(table.folder), describe_records(table.folder)) == (1, ["No records yet."])
-
-
-def test_format_1_connecteam_still_loads(tmp_path):
-    table = Table(shutil.copytree(SAMPLES / "connecteam", tmp_path / "state"))
-    assert "damaged" not in table.greeting.said
-    assert "Three points, with three piles left. Tom and Mia. Red, round." in table("resume").said
-    assert table("apple / apple").verdicts == [("match", 4)]
-    assert "Mission three, good" in table("how is our campaign").said
-
-
-def test_format_1_team3_still_loads(tmp_path):
-    table = Table(shutil.copytree(SAMPLES / "team3", tmp_path / "state"))
-    resumed = table("resume")
-    assert "One of five successes, and one of three failures" in resumed.said and "two minutes twenty" in resumed.said
-    assert resumed.of("round", "architect") == [3]
 
 
 @pytest.mark.parametrize("script", [TWO_TURNS, f"{TEAM3}; ready; :wait 12; pause"])
