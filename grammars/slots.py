@@ -108,6 +108,7 @@ class GameChoice(TypedDict, total=False):
     game: str | None
     mission: int
     n: int  # an ordinal
+    host_plays: bool
 
 
 @_of("players", "what_to_play")

@@ -175,6 +175,10 @@ class Listen:
     def phrases(self, *, woke: bool) -> tuple[str, ...]:
         return phrases(self.moment, woke=woke, language=self.language) + self.moves
 
+    def is_set_phrase(self, text: str) -> bool:
+        """Whether it is as likely as one of `phrases`, though it has a word in it that no list could hold."""
+        return False
+
     def understand(self, text: str, *, woke: bool, guess: bool = True) -> tuple[Intent, ...]:
         names = self.hints if self.names is None else self.names
         cards = (*self.own_cards, *(hint for hint in self.hints if hint not in names))

@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,7 @@ from host.cli import parse
 from tests.support.command import tablehost
 
 ROOT = Path(__file__).parent.parent
-PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
 GAME = re.compile(r"^```console\n\$ tablehost (play --text.*)\n((?:.*\n)*?)```", re.MULTILINE)
 COMMAND = re.compile(
     r"^(?:\$ | {4})?tablehost ((?:setup|play|judge|hear|doctor|demo|print|records|service|watch|tell)\b[^#|<>\n]*)",
@@ -30,10 +32,22 @@ def test_the_typed_games_give_what_is_shown(tmp_path):
         assert [line.strip() for line in done.stdout.splitlines() if line.strip()] == expected
 
 
+def test_the_example_of_a_session_runs(tmp_path):
+    example = re.search(r"^```python\n(.*?)^```", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE | re.DOTALL)
+    done = subprocess.run([sys.executable, "-c", example[1]], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "Architect Mia" in done.stdout
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_command_shown_is_accepted_and_every_link_leads_somewhere(page):
     text = page.read_text()
     for command in COMMAND.findall(text):
         assert parse(shlex.split(command)).run
-    links = re.findall(r"\]\((?!\w+:)([^)#]+)", text)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for path, heading in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)", text):
+        target = page.parent / path if path else page
+        assert target.exists() and (not heading or heading in anchors(target)), (path, heading)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text().lower(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]

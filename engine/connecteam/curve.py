@@ -3,9 +3,9 @@
 from engine.connecteam.game import Game
 
 RUNGS = 5
-# With these steps the level settles where a table matches 65% of its piles.
-AFTER_MATCH, AFTER_MISS = 0.49, -0.91
-WARM_UP = (0, 2, 3)  # the highest rung for each of a game's first piles
+# With these steps a table that can climb settles where it matches a little over half of its piles.
+AFTER_MATCH, AFTER_MISS = 1.0, -1.25
+WARM_UP = (0, 3)  # the highest rung for each of a game's first piles
 HARD_LEVEL = 3.0  # the least that a game begins at when the table asks for hard piles
 
 

@@ -13,6 +13,7 @@ from grammars.parsing.reading import common_words
 from grammars.parsing.templates import Match, Node
 from grammars.parsing.tokens import tokenise, word_list, words_of
 from grammars.parsing.utterance import Utterance
+from grammars.parsing.whole import clauses_of
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,17 @@ def players_mentioned(heard: Utterance) -> tuple[int | str, ...]:
 
 def cards_mentioned(text: str, cards: Sequence[str]) -> list[str]:
     """In the order of the sentence. There are none in a question or a refusal."""
-    words = tuple(token.word for token in tokenise(text))
-    if inquires(words) or is_refusal(text):
-        return []
+    words = _heard(text, ()).words
+    return [] if inquires(words) or not word_list("forbidding").isdisjoint(words) else _cards_among(words, cards)
+
+
+def cards_refused(text: str, cards: Sequence[str]) -> list[str]:
+    """Those in a clause with a "not" in it, in lower case."""
+    refusals = (one.words for one in clauses_of(_heard(text, ())) if not word_list("forbidding").isdisjoint(one.words))
+    return [card.lower() for words in refusals for card in _cards_among(words, cards)]
+
+
+def _cards_among(words: tuple[str, ...], cards: Sequence[str]) -> list[str]:
     found: list[str] = []
     at, longest_first = 0, sorted(cards, key=lambda card: -len(words_of(card)))
     while at < len(words):
@@ -56,10 +65,6 @@ def cards_mentioned(text: str, cards: Sequence[str]) -> list[str]:
         found += [card] if card and card not in found else []
         at += max(1, len(words_of(card or "")))
     return found
-
-
-def is_refusal(text: str) -> bool:
-    return not word_list("forbidding").isdisjoint(token.word for token in tokenise(text))
 
 
 def asks_for_new_pile(text: str) -> bool:

@@ -12,7 +12,7 @@ from grammars.slots import Details
 from grammars.speaking.lines import line
 from host.dialogue.hosting import G, Names, Scene
 from host.dialogue.state import GamePlan
-from host.messages import Listen, Ruling, TimerFired
+from host.messages import Heard, Listen, Ruling, TimerFired
 
 
 class Planning(Generic[G]):
@@ -151,9 +151,9 @@ class Listening:
     def after_intents(self, scene: Scene, was_busy: bool) -> None:
         pass
 
-    def takes_literally(self, scene: Scene, text: str) -> bool:
-        """Only an exact phrase may be read into these words, and the model of meanings is not asked."""
-        return False
+    def sifted(self, scene: Scene, said: Heard, intents: list[Intent]) -> list[Intent]:
+        """Without what the grammar has read into the words, and the game knows better than to believe."""
+        return intents
 
     def too_late(self, scene: Scene, intents: Sequence[Intent]) -> bool:
         """The moment's row lets these go without the wake word, but their time has passed."""

@@ -43,13 +43,11 @@ def heard(scene: Scene, said: Heard) -> None:
             manners.wake_word_alone(scene)
         return
     scene.began, scene.words = min(said.began, scene.now), said.text
-    if scene.able(Listening).takes_literally(scene, said.text):
-        intents = list(moments.listen(scene).understand(said.text, woke=said.woke, guess=False))
-    elif said.parsed and said.parsed.moment == moment:
+    if said.parsed and said.parsed.moment == moment:
         intents = list(said.parsed.intents)
     else:
         intents = list(moments.listen(scene).understand(said.text, woke=said.woke))
-    ask = scene.state.ask
+    ask, intents = scene.state.ask, scene.able(Listening).sifted(scene, said, intents)
     if ask and ask.kind is not manners.RESUME:  # a guess must not push a real question aside
         intents = [intent for intent in intents if intent.name != "perhaps"]
     if scene.state.asleep and not (intents and said.sure):
@@ -58,7 +56,7 @@ def heard(scene: Scene, said: Heard) -> None:
         return
     explaining.note_heard(scene, said, intents)
     if not said.sure:
-        if (said.woke or ask) and not scene.able(Listening).unsure(scene, intents):
+        if not scene.able(Listening).unsure(scene, intents) and (said.woke or ask):
             scene.aside("manners.say_again")
     elif not intents:
         if said.woke:

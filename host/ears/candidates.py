@@ -76,7 +76,7 @@ class Sense:
         if text not in self._meanings:
             listen = self._listen
             intents = listen.understand(text, woke=self._woke, guess=plain(text) in self.written)
-            listed = plain(text) in self.listed
+            listed = plain(text) in self.listed or listen.is_set_phrase(plain(text))
             self._meanings[text] = Interpretation(text, intents, listed, moment=listen.moment, language=listen.language)
         return self._meanings[text]
 

@@ -14,7 +14,7 @@ labelling = pytest.importorskip("tools.scenes.labelling")
 
 VOICES = ("flite:rms", "flite:slt", "flite:awb")
 WORDS = ("computer", "stop", "yes", "no", "seven", "lemon", "window", "garden", "summer")
-SENTENCE = "small rabbits follow yellow flowers under heavy mountains"
+SENTENCE = "repeat the score faster and continue with small rabbits under heavy mountains"
 
 
 def write(path, samples, **how):
@@ -64,7 +64,7 @@ def test_it_labels_trains_and_goes_on_from_the_weights_that_it_kept(folders, tmp
     (tmp_path / "work" / "checkpoint.pt").unlink()  # as on another machine
     training.main([*map(str, options), "--steps", "3"])
     assert "making" not in capsys.readouterr().out
-    assert [row.split("\t")[0] for row in (progress / "curve.tsv").read_text().splitlines()] == ["step", "0", "2", "3"]
+    assert [row.split("\t")[0] for row in (progress / "curve.tsv").read_text().splitlines()] == ["step", "2", "3"]
 
 
 def test_a_missing_corpus_is_named(folders, capsys):

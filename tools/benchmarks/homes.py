@@ -1,9 +1,11 @@
 """Scenes in a home, mixed from a folder of recordings. docs/hearing.md describes the folder and the method."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from itertools import permutations
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,53 +16,56 @@ LOUDEST_SPAN = 2048  # samples, over which a sound's level is taken
 FEWEST_TURNS = 6  # different matches, and misses, that an evening's people must have between them
 
 
+Option = TypeVar("Option")
+
+
 class FolderError(ValueError):
     pass
 
 
-def level(sound):
+def level(sound: np.ndarray) -> float:
     spans = np.pad(sound, (0, -len(sound) % LOUDEST_SPAN)).reshape(-1, LOUDEST_SPAN)
     return float(np.sqrt(np.square(spans).mean(axis=1).max())) + 1e-9
 
 
 @cache
-def _voice(path):
+def _voice(path: Path) -> np.ndarray:
     spoken = trimmed(read_sound(path)[:, 0])
     return spoken / level(spoken)
 
 
-def convolved(sound, response):
+def convolved(sound: np.ndarray, response: np.ndarray) -> np.ndarray:
     size = len(sound) + len(response)
     return np.fft.irfft(np.fft.rfft(sound, size) * np.fft.rfft(response, size), size)
 
 
 class Home:
-    def __init__(self, folder: Path, seed: int):
+    def __init__(self, folder: Path, seed: int) -> None:
         self.folder, self.rng = folder, np.random.default_rng(seed)
         self._rooms, self._noises = ([read_sound(one, 3600) for one in self._files(p)] for p in ("rooms", "noise"))
 
-    def _files(self, part):
+    def _files(self, part: str) -> list[Path]:
         if not (files := sorted((self.folder / part).glob("*.*"))):
             raise FolderError(f"{self.folder / part} has no recordings; docs/hearing.md describes the folder")
         return files
 
-    def pick(self, options):
+    def pick(self, options: Iterable[Option]) -> Option:
         return list(options)[self.rng.integers(len(options))]
 
-    def takes(self, part, group=""):
+    def takes(self, part: str, group: str = "") -> dict[str, dict[str, Path]]:
         """word: speaker: file, for speakers whose names begin with `group`."""
-        found = defaultdict(dict)
+        found: dict[str, dict[str, Path]] = defaultdict(dict)
         for path in sorted((self.folder / part).glob(f"*__{group}*.*")):
             word, speaker = path.stem.split("__", 1)
             found[word][speaker] = path
         return found
 
     @property
-    def groups(self):
+    def groups(self) -> list[str]:
         """What stands before the hyphen in the speakers' names."""
         return sorted({path.stem.partition("__")[2].split("-")[0] for path in self._files("answers")})
 
-    def listed_piles(self):
+    def listed_piles(self) -> list[tuple[tuple[str, ...], list[str]]]:
         if not (listing := self.folder / "piles.tsv").is_file():
             raise FolderError(f"there is no {listing}; docs/hearing.md describes the folder")
         rows = (line.partition("\t") for line in listing.read_text(encoding="utf-8-sig").splitlines() if line.strip())
@@ -108,11 +113,11 @@ class Home:
             joiner = ["and"] * ("and" in said and self.rng.random() < 0.7)
             yield cards, [self.pick(calls.values()), *(said[word] for word in [*cards[:-1], *joiner, cards[-1]])]
 
-    def spoken(self, paths):
+    def spoken(self, paths: Iterable[Path]) -> np.ndarray:
         """One after another, with pauses of up to 0.3 s."""
         return np.concatenate([np.pad(_voice(path), (0, self.rng.integers(RATE // 20, RATE // 3))) for path in paths])
 
-    def room(self):
+    def room(self) -> np.ndarray:
         return self.pick(self._rooms)
 
     def noise(self) -> np.ndarray:

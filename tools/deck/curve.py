@@ -22,7 +22,7 @@ PAIRS = {
     "weak, by association alone": Player(sharpness=4, slip=1),
     "strong, by association alone": Player(sharpness=8, slip=1),
 }
-HOUSEHOLDS, GAMES = 12, 5
+HOUSEHOLDS, GAMES = 24, 5
 
 
 def household(norms: Associations, player: Player, seed: int, fixed_rung: int | None) -> list[bool]:

@@ -1,6 +1,6 @@
 """Writes the tables of word times: Parakeet supplies any missing text, and PocketSphinx finds each word in the sound.
 
-It takes about an hour, so the tables are kept in the repository. Run it only to add a corpus.
+It takes hours, so the tables are kept in the repository. Run it only to add a corpus.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from tools.scenes.sentences import READERS, WORD_TIMES, Sentence, Span, read_wor
 TEACHER = "nvidia/parakeet-ctc-0.6b"
 LEAST_SURE = 0.93  # the teacher's mean probability of its pieces of words; below it the label is too often wrong
 BATCH_SECONDS = 60
+SAVED_EVERY = 200  # recordings, so that a run that is stopped can go on
 
 
 def transcribed(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
@@ -76,7 +77,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         table, sentences = options.out / f"{name}.tsv.xz", list(READERS[name](options.voices, options.corpora))
         found = read_word_times(table) if table.exists() else {}
         new = [sentence for sentence in sentences if sentence.path.stem not in found]
-        found |= aligned(new if all(one.text for one in new) else transcribed(new))
+        for done, (stem, spans) in enumerate(aligned(new if all(one.text for one in new) else transcribed(new)), 1):
+            found[stem] = spans
+            if done % SAVED_EVERY == 0:
+                write_word_times(table, found)
         write_word_times(table, found)
         print(f"{name}: {len(found)} of {len(sentences)} recordings", flush=True)
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from audio.samples import RATE, Samples
+from audio.speaking.sounds import count
+from grammars.language import load
 from tools.scenes.casting import Part, Phones, Pool
 from tools.scenes.clips import levelled
 from tools.scenes.corpus import Corpus, pronounce
@@ -17,8 +19,9 @@ from tools.scenes.script import JOINER, WAKE_WORD, Script, with_few_commas
 from tools.scenes.sentences import words_of
 from tools.scenes.splicing import Splicer
 
-KINDS = {"read": 0.28, "synthetic": 0.12, "spliced": 0.14, "pile": 0.16, "word": 0.17, "reply": 0.09, "nothing": 0.04}
+KINDS = {"read": 27, "synthetic": 12, "spliced": 14, "pile": 16, "word": 16, "reply": 8, "count": 4, "nothing": 3}
 READERS = {"ls": 0.4, "cv": 0.38, "child": 0.12, "learner": 0.07, "an4": 0.03}
+COUNT: list[str] = load("addressing")["counting"][:3]
 LONGEST = 10.0
 OVER_TALK = 0.15  # of calls
 OTHER_WAKE_WORDS = 0.15  # a table can choose its own
@@ -67,6 +70,8 @@ class Talker:
         noise = rng.uniform(4, 14) if rng.random() < (0.4 if kind == "reply" else 0.15) else rng.uniform(14, 36)
         if kind == "nothing":
             return Scene([director.nonword(rng.uniform(0, 0.5)) for _ in range(rng.integers(3))], kind, noise, "")
+        if kind == "count" and (counting := self._counting(lead)):
+            return Scene(counting, "same" if counting[1:] else "one", noise, ", ".join(COUNT))
         speech, is_call = self._speech(kind)
         voices = [Voice(levelled(speech.samples), lead, 0, speech.phones)]
         if is_call and rng.random() < OVER_TALK:
@@ -77,6 +82,18 @@ class Talker:
         return Scene(
             voices, "different" if voices[-1].phones and voices[1:] else "one", noise, with_few_commas(speech.text)
         )
+
+    def _counting(self, lead: float) -> list[Voice]:
+        """One or two players count on the same beat. There are none if the recordings lack a number."""
+        rng, takes = self._rng, [self._cast.by_word.get(pronounce(word) or (), ()) for word in COUNT]
+        beat, voices = rng.uniform(0.4, 1.0), []
+        for _ in range(self._director.pick([1, 2]) if all(takes) else 0):
+            first = self._director.pick(takes[0])
+            own = ([part for part in parts if part.clip.speaker == first.clip.speaker] or parts for parts in takes)
+            speed = throat(first.clip.collection, rng, small=0.15)
+            said = Speech(count([perform(self._director.pick(one), rng, speed) for one in own], beat), " ".join(COUNT))
+            voices.append(Voice(levelled(said.samples), lead + rng.uniform(0, 0.12), rng.uniform(-4, 0), said.phones))
+        return voices
 
     def _speech(self, kind: str) -> tuple[Speech, bool]:
         """With whether it opens with a wake word."""

@@ -31,6 +31,10 @@ class _ForCries(Listen):
         ]
         return tuple(dict.fromkeys([*super().phrases(woke=woke), *known]))
 
+    def is_set_phrase(self, text: str) -> bool:
+        cries = load("addressing")["cries"]
+        return any(re.fullmatch(saying, text) for saying in cries["match_sayings"] + cries["miss_sayings"])
+
     def understand(self, text: str, *, woke: bool, guess: bool = True) -> tuple[Intent, ...]:
         cries = load("addressing")["cries"]
         if plain(text) in cries["either"]:

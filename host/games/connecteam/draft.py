@@ -9,7 +9,7 @@ from grammars import slots
 from grammars.deck.hands import draw
 from grammars.intents import Intent
 from grammars.language import load
-from grammars.parsing.mentions import asks_for_new_pile, cards_mentioned, is_refusal
+from grammars.parsing.mentions import asks_for_new_pile, cards_mentioned, cards_refused
 from host.dialogue.hosting import Scene
 from host.dialogue.naming import player, seat_of
 from host.dialogue.state import QuestionKind
@@ -62,9 +62,12 @@ def as_meant(scene: Scene, intents: list[Intent]) -> list[Intent]:
     return intents if is_read and not where else [Intent("place", {"card": own[0], **where})]
 
 
-def refuses_a_card(scene: Scene, text: str) -> bool:
+def without_refused(scene: Scene, text: str, intents: list[Intent]) -> list[Intent]:
+    """ "I don't want to play kitchen" neither lays that card nor ends the game."""
     game = game_of(scene)
-    return is_refusal(text) and any(card.lower() in text.lower() for card in game.hand(game.drafter))
+    refused = cards_refused(text, game.hand(game.drafter))
+    wanted = (one for one in intents if one.name != "place" or one.slots["card"].lower() not in refused)
+    return [one for one in wanted if not (refused and one.name == "end_game")]
 
 
 def place(scene: Scene, intent: Intent[slots.Placing]) -> None:

@@ -11,7 +11,7 @@ from host.dialogue.abilities import Clock, Listening, Refereeing
 from host.dialogue.hosting import Scene
 from host.games.connecteam import answers, dealt, draft, lesson, piles, standing
 from host.games.connecteam.flow import flow_of, game_of, set_flow
-from host.messages import Listen, Ruling, TimerFired
+from host.messages import Heard, Listen, Ruling, TimerFired
 
 _READING_A_PILE = ("pile", "mend")
 _THINKING = ("ready", "dealt", "first_dealt")
@@ -62,8 +62,10 @@ class ConnecTeamReflexes(Clock, Refereeing, Listening):
         if moments.moment(scene) == "next_pile" and dealt.comes_by_itself(scene) and not scene.flow.on_break:
             scene.cue = True
 
-    def takes_literally(self, scene: Scene, text: str) -> bool:
-        return _may_be_an_answer(scene, text) or (draft.is_on(scene) and draft.refuses_a_card(scene, text))
+    def sifted(self, scene: Scene, said: Heard, intents: list[Intent]) -> list[Intent]:
+        if intents and _may_be_an_answer(scene, said.text):  # unless it is exactly a command
+            return list(moments.listen(scene).understand(said.text, woke=said.woke, guess=False))
+        return draft.without_refused(scene, said.text, intents) if draft.is_on(scene) else intents
 
     def too_late(self, scene: Scene, intents: Sequence[Intent]) -> bool:
         if moments.moment(scene) != "dealt" or not any(intent.name in ("wrong", "overrule") for intent in intents):
@@ -77,6 +79,9 @@ class ConnecTeamReflexes(Clock, Refereeing, Listening):
         if is_pile and moments.moment(scene) in (*_READING_A_PILE, "ready") and not game_of(scene).dealt:
             set_flow(scene, counting=False)
             piles.go_on_without_cards(scene)
+            return True
+        if draft.is_on(scene) and any(intent.name == "place" for intent in intents):
+            scene.aside("manners.say_again")
             return True
         return False
 

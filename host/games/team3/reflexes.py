@@ -1,10 +1,12 @@
 """Around a running round: its clock, and what breaks into it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from grammars.intents import Intent
 from grammars.speaking.lines import entry
 from grammars.understand import understand
-from host.dialogue import moments
+from host.dialogue import dispatch, moments
 from host.dialogue.abilities import Clock, Listening
 from host.dialogue.hosting import Scene
 from host.games.team3 import clock, describing, rounds
@@ -28,6 +30,12 @@ class Team3Reflexes(Clock, Listening):
         running = flow_of(scene).clock
         if running and running.deadline is not None and scene.began >= running.deadline:
             rounds.time_up(scene)
+
+    def unsure(self, scene: Scene, intents: Sequence[Intent]) -> bool:
+        """Nothing hangs on a guess, so one that was not made out is not asked for again."""
+        if is_guess := moments.moment(scene) == "guess":
+            dispatch.act(scene, [Intent("pass")])
+        return is_guess
 
     def not_understood(self, scene: Scene, text: str) -> bool:
         if not moments.row(scene).closed:

@@ -9,6 +9,7 @@ from engine.team3.things import FIRST_THING, LAST_CARD, kit_for_things, thing, t
 from grammars.speaking.lines import entry
 from grammars.words.numbers import NUMBERS
 from host.games.team3 import directions
+from host.messages import Heard
 
 THINGS = [thing(number) for number in range(FIRST_THING, LAST_CARD + 1)]
 
@@ -118,3 +119,10 @@ def test_a_household_that_printed_the_walls_keeps_them_until_it_says(table):
     assert max(later.game.cards) <= 72
     later("use the picture cards")
     assert set(later.game.cards) == set(thing_numbers(2))
+
+
+def test_a_guess_that_was_not_made_out_is_not_asked_for_again(table):
+    table("you be the architect, with one player; ready")
+    while table.listen.waits_for == "next":
+        table.bare("next")
+    assert "It should look like this" in table.feed(Heard("a nut", 0.0, woke=False, sure=False)).said

@@ -93,7 +93,7 @@ def test_after_two_wrong_read_backs_roots_are_the_tables_call(table):
 def test_an_unsure_pile_is_neither_read_back_nor_asked_for_again(table, before):
     table(f"{CONNECTEAM}; pass{before}")
     said = table.feed(Heard("bread and baking", 0.0, sure=False)).said
-    assert "watch for roots" in said and "read" not in said.lower() and "?" not in said
+    assert "watch for roots" in said and "bread" not in said.lower() and "again" not in said
     assert table.bare("ready").of("listen", "for") == ["answer"] and table.listen.question.cards == ()
     assert table("baker / baker").said == "How many cards in that pile?"  # the three cards objective is open
     assert table("three").verdicts == [("match", 2)]

@@ -5,6 +5,7 @@ import pytest
 from engine.connecteam.tally import tally
 from grammars.deck.answers import fits_all, plain_answer
 from grammars.words import fault
+from host.messages import Heard
 from tests.support.typed_table import Table
 
 DRAFT = "let's build the piles ourselves with Ana, Ben, Cal and Dee"
@@ -142,3 +143,22 @@ def test_games_with_the_host_have_records_of_their_own(table):
     assert "best score is" in table("what's our best score").said
     table("play connect team with Ana and Ben")
     assert "no record" in table("what's our best score").said
+
+
+@pytest.mark.parametrize(
+    ("asked", "seats", "host"),
+    [
+        ("play connect team with us. We are two players", 3, 3),
+        ("play mission two with us, there are two of us", 3, 3),
+        ("play connect team with me and Sam", 2, None),
+    ],
+)
+def test_the_game_can_be_named_when_the_host_is_asked_to_play(table, asked, seats, host):
+    table(asked)
+    assert (table.game.players, table.game.host) == (seats, host)
+
+
+def test_an_unsure_move_is_asked_for_again(table):
+    table(DRAFT)
+    reply = table.feed(Heard(f"{hand(table)[0]}, new pile", 0.0, woke=False, sure=False))
+    assert reply.said.endswith("?") and not table.game.placed

@@ -33,7 +33,7 @@ class HomeTable(SimulatedTable):
 
     def background(self) -> Samples:
         self._at += BLOCK
-        return self._household.take(np.arange(self._at, self._at + BLOCK), mode="wrap").astype(np.float32)
+        return np.asarray(self._household.take(np.arange(self._at, self._at + BLOCK), mode="wrap"), np.float32)
 
     def from_seat(self, seat: int, voice: Samples) -> Samples:
         wet = convolved(voice, self._responses[:, seat % self._responses.shape[1]])[: len(voice) + RATE // 3]
@@ -47,7 +47,7 @@ class Voices:
     def __init__(self, home: Home, group: str, *, children: bool) -> None:
         self._home, self._children = home, children
         self.answers = {word: takes for word, takes in home.takes("answers", f"{group}-").items() if len(takes) > 1}
-        self._others = home.takes("counts") | home.takes("commands")
+        self._others = home.takes("commands") | home.takes("counts")
         self.recorded: list[bool] = []  # of each answer
 
     def sentence(self, seat: int, text: str) -> Samples:
