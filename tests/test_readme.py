@@ -35,7 +35,7 @@ def test_the_typed_games_give_what_is_shown(tmp_path):
 def test_the_example_of_a_session_runs(tmp_path):
     example = re.search(r"^```python\n(.*?)^```", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE | re.DOTALL)
     done = subprocess.run([sys.executable, "-c", example[1]], cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert "Architect Mia" in done.stdout
+    assert done.stdout.startswith("TEAM3, for Mia, Sam and Tom.")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,4 +1,4 @@
-"""Finds out which speakers the microphone can hear, by playing a rising sound on each."""
+"""Finds out which speakers the microphone can hear, by playing a sweeping sound on each."""
 
 import time
 from contextlib import closing
@@ -11,23 +11,35 @@ from audio.devices.choice import Device, candidates
 from audio.samples import RATE, VOICE_LEVEL, Samples, frames, levelled
 
 LONGEST_DELAY = 0.8  # seconds, as of a wireless speaker
+DRIFT = 3  # samples by which two devices' clocks may part during the sound
 STANDS_OUT = 12.0  # times the usual likeness; noise alone reaches about five
 
 
-def sweep() -> Samples:
-    """No room makes this by chance, so it is found even under talk."""
+def _rising() -> Samples:
     t = np.arange(frames(0.6)) / RATE
     wave = np.sin(2 * np.pi * (400 * t + 2200 * t**2)) * np.hanning(len(t)) ** 0.5
     return levelled(wave.astype(np.float32), VOICE_LEVEL / 2)
 
 
+def sweep() -> Samples:
+    """Up, and down again. A voice can pass for either half, but not for both at just this distance."""
+    return np.concatenate([_rising(), _rising()[::-1]])
+
+
 def holds_sweep(heard: Samples) -> bool:
-    size = len(heard) + len(sweep())
-    spectra = np.fft.rfft(heard, size, axis=0) * np.fft.rfft(sweep(), size).conj()[:, None]
+    up, down = (_likeness(heard, half) for half in np.split(sweep(), 2))
+    later = np.max([np.roll(down, drift - len(_rising()), axis=0) for drift in range(-DRIFT, DRIFT + 1)], axis=0)
+    return bool((np.minimum(up, later) > STANDS_OUT).any())
+
+
+def _likeness(heard: Samples, sound: Samples) -> Samples:
+    """At each moment and channel, as a multiple of its usual value."""
+    size = 2 ** (len(heard) + len(sound)).bit_length()
+    spectra = np.fft.rfft(heard, size, axis=0) * np.fft.rfft(sound, size).conj()[:, None]
     hertz = np.fft.rfftfreq(size, 1 / RATE)[:, None]
     # Every frequency counts alike, so that a hum or a voice cannot pass for it.
     likeness = np.abs(np.fft.irfft(spectra / (np.abs(spectra) + 1e-9) * (hertz > 500) * (hertz < 2900), axis=0))
-    return bool((likeness.max(axis=0) > STANDS_OUT * np.sqrt(np.square(likeness).mean(axis=0)) + 1e-6).any())
+    return np.asarray(likeness / (np.sqrt(np.square(likeness[: len(heard)]).mean(axis=0)) + 1e-6), np.float32)
 
 
 def heard_speakers(request: Request, devices: list[Device], gain: float) -> dict[str, bool]:

@@ -10,7 +10,6 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
@@ -41,6 +40,8 @@ class Pieces:
 
 class Model:
     def __init__(self, folder: Path = DATA) -> None:
+        import onnxruntime  # only here: exact commands need no model
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False
         self._network = onnxruntime.InferenceSession(folder / NETWORK, options)

@@ -28,12 +28,14 @@ The wake word is not needed for:
 - "ready", "wait" and an offer to help, from the reading of a pile until "three", and "no" to its read-back;
 - "ready" before a TEAM3 round, for a minute and a half;
 - "wrong", "that was a match", "that was a miss" and "close enough", for five seconds after a verdict;
-- "next pile", when the host deals.
+- "next pile", when the host deals;
+- laying a card, when you build the piles yourselves;
+- "next", "again" and "go back", when the host is the Architect.
 
 While a TEAM3 round runs, only the wake word followed by finished, pause, time, foul or "we give up" counts.
 
-Where it can only guess, the host asks "Did you mean: undo?" first, and where it cannot, it says what would work. If you
-correct yourself, the last version counts. [Understanding](understanding.md) says how, and how often it is right.
+Where it can only guess, the host asks "Did you mean: louder?" first, and where it cannot, it says what would work. If
+you correct yourself, the last version counts. [Understanding](understanding.md) says how, and how often it is right.
 """
 
 

@@ -37,6 +37,15 @@ def test_typed_play_loads_no_sound_library(tmp_path):
     assert loaded & SOUND_LIBRARIES == set()
 
 
+def test_the_model_of_meanings_leaves_no_telemetry_behind(tmp_path, monkeypatch):
+    for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(home := tmp_path / "home"))
+    home.mkdir()
+    done = tablehost("play", "--text", "--state", tmp_path / "state", typed="could you speak up a little\n")
+    assert "eight" in done.stdout and list(home.iterdir()) == []
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "mend"),
     [

@@ -1,5 +1,6 @@
 """Decides which words the lexicon knows, and how each can be read."""
 
+import calendar
 from collections import defaultdict
 
 from grammars.words.lexicon import Entry, WordClass
@@ -12,6 +13,7 @@ from tools.lexicon.wordnet import Sense
 EVERYDAY_SIZE = 40  # a name has another reading if it is also a word this common: "rose", but not "japan"
 COMMON_NAME_SHARE = 0.02
 FAMOUS_ZIPF = 3.4
+DAYS_AND_MONTHS = frozenset(name.lower() for name in (*calendar.day_name, *calendar.month_name))  # but not feasts
 # Model-labelled, where WordNet's senses mislead.
 ALSO_THINGS = frozenset({"bible", "internet", "jacuzzi", "labrador", "lego", "mafia", "sellotape", "velcro", "wifi"})
 ONLY_NAMES = frozenset({"batman", "elvis", "john", "peter", "sherlock", "superman", "tesla"})
@@ -104,11 +106,11 @@ def _common_readings(sources: Sources, word: str) -> WordClass:
 
 
 def _names_a_kind(sources: Sources, word: str, senses: list[Sense]) -> bool:
-    """Whether a capitalised word stands for a kind of thing, not for one: Dalmatian, Viking, X-ray."""
+    """Whether a capitalised word stands for a kind of thing, not for one: Monday, Dalmatian, Viking, X-ray."""
     if not senses or not senses[0].capitalised or senses[0].synset.is_instance:
         return False
     synset = senses[0].synset
-    if len(parts(word)[0]) == 1:
+    if (synset.topic == topics.TIME and word.lower() in DAYS_AND_MONTHS) or len(parts(word)[0]) == 1:
         return True
     if word.upper() in synset.words:  # UFO and DNA, but not NASA
         return synset.topic not in (topics.GROUP, topics.LOCATION)

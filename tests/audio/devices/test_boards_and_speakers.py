@@ -99,6 +99,7 @@ def test_the_test_sound_is_found_under_talk_and_never_in_it():
     talk = np.pad(say("put the long blue piece on top of it"), RATE // 2)
     talk += hiss(len(talk) / RATE, 0.005)[: len(talk)]
     assert not holds_sweep(talk[:, None]) and not holds_sweep(np.zeros((RATE, 1), np.float32))
+    assert not holds_sweep(np.tile(np.pad(say("Good evening."), (0, RATE)), 16)[:, None])  # a glide, between silences
     talk[RATE : RATE + len(sweep())] += sweep() / 5
     assert holds_sweep(talk[:, None])
 

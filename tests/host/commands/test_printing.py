@@ -61,10 +61,16 @@ def test_the_guide_is_one_sheet_with_the_rules_the_wake_word_and_every_phrase(tm
 
 
 def test_the_blueprints_are_numbered_and_list_their_bricks(tmp_path):
-    print_blueprints(tmp_path / "blueprints.pdf", "a4", seed=1)
+    print_blueprints(tmp_path / "blueprints.pdf", "a4", walls_seed=1)
     text = text_of(tmp_path / "blueprints.pdf")
     assert set(map(str, range(1, 109))) <= set(text.split())
-    assert "For 3-star cards you need 5 short bricks" in text
+    assert "5 short bricks (2 by 2 studs) and 5 long ones" in text
+
+
+def test_the_picture_cards_are_numbered_after_the_walls(tmp_path):
+    print_blueprints(tmp_path / "blueprints.pdf", "a4")
+    text = text_of(tmp_path / "blueprints.pdf")
+    assert set(map(str, range(109, 169))) <= set(text.split()) and "9 short bricks" in text
 
 
 def test_bad_choices_name_the_mend(tmp_path):

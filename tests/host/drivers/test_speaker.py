@@ -3,7 +3,7 @@ import pytest
 
 from audio.devices.mixer import Mixer
 from audio.samples import RATE
-from audio.speaking.sounds import BEAT
+from audio.speaking.sounds import BEAT, sound
 from host.drivers.speaker import LastBeat, Reached, Speaker, Speaking, spoken_pieces
 from host.messages import Count, Listen, Play, Say
 from host.storage.settings import Settings
@@ -52,9 +52,9 @@ def test_a_text_is_reported_once_and_the_listening_starts_as_it_ends():
         (0, Reached(say)),
         (0, Speaking("Apple!")),
         (0.5, Speaking(None)),
-        (0.7, Speaking("One point.")),
-        (1.2, Speaking(None)),
-        (1.2, Reached(READY)),
+        (0.65, Speaking("One point.")),
+        (1.15, Speaking(None)),
+        (1.15, Reached(READY)),
     ]
 
 
@@ -95,14 +95,14 @@ def test_a_held_sentence_is_said_again_from_its_start():
     assert stage.until(4) == [(1, Speaking(None))]
     stage.speaker.held = False
     notices = stage.until(9)
-    assert (speech(notices), reached(notices)) == ([(4, "Second."), (4.7, "Third.")], [])
+    assert (speech(notices), reached(notices)) == ([(4, "Second."), (4.65, "Third.")], [])
 
 
 def test_a_time_call_starts_at_once_and_the_sentence_follows_it():
     stage = Stage(Say("First. Second."))
     stage.until(0.3)
     stage.add(Say("One minute.", urgent=True))
-    assert speech(stage.until(9)) == [(0.3, "One minute."), (1.0, "First."), (1.7, "Second.")]
+    assert speech(stage.until(9)) == [(0.3, "One minute."), (0.95, "First."), (1.6, "Second.")]
 
 
 def test_a_time_call_is_not_held():
@@ -117,7 +117,7 @@ def test_a_tick_sounds_over_speech_without_stopping_it():
     stage.until(0.3)
     stage.add(Play("tick", urgent=True))
     notices = stage.until(9)
-    assert (reached(notices), speech(notices)) == ([(0.3, Play("tick", urgent=True))], [(0.7, "Second.")])
+    assert (reached(notices), speech(notices)) == ([(0.3, Play("tick", urgent=True))], [(0.65, "Second.")])
 
 
 def test_the_volume_applies_to_the_next_piece():
@@ -130,3 +130,8 @@ def test_the_volume_applies_to_the_next_piece():
 def test_the_games_names_are_respelt():
     said = spoken_pieces("Connec'Team, TEAM3 or TEAM3VS3?")
     assert " ".join(said) == "Connect Team, Team Three or Team Three versus Three?"
+
+
+def test_a_verdict_is_spoken_as_its_sound_dies_away():
+    [(t, _)] = speech(Stage(Play("match"), Say("Apple!")).until(9))
+    assert 0.1 < t < len(sound("match")) / RATE

@@ -29,10 +29,7 @@ class ConnecTeam:
 
     @property
     def _game(self) -> Game:
-        sitting = self._guests.home.session.state.sitting
-        if not sitting or not isinstance(sitting.game, Game):
-            raise GaveUpError("the game has gone")
-        return sitting.game
+        return self._guests.game(Game)
 
     def play(self) -> bool:
         """Whether the final score is right."""

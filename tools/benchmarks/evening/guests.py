@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from grammars.speaking.lines import entry
 from host.commands.demo.table import Players
 from tools.benchmarks.evening.room import HomeTable, Voices
 
+Game = TypeVar("Game")
 MOST_TRIES = 5
 MOST_QUESTIONS = 8  # in a row
 
@@ -30,6 +32,12 @@ class Guests(Players):
         """The key of the line in which the host has asked something. People know a question by its words."""
         asked = self.home.session.state.ask
         return asked.key if asked else ""
+
+    def game(self, kind: type[Game]) -> Game:
+        sitting = self.home.session.state.sitting
+        if not sitting or not isinstance(sitting.game, kind):
+            raise GaveUpError("the game has gone")
+        return sitting.game
 
     def note(self, text: str) -> None:
         self.table.events.append({"t": round(self.home.host.now, 3), "event": "player", "text": text})
