@@ -6,7 +6,7 @@ from dataclasses import replace
 from grammars.intents import Intent
 from grammars.speaking.lines import entry
 from grammars.words import normalise
-from host.dialogue import dispatch, moments, teaching
+from host.dialogue import dispatch, lasting, moments, teaching
 from host.dialogue.abilities import Clock, Listening, Refereeing
 from host.dialogue.hosting import Scene
 from host.games.connecteam import answers, dealt, draft, lesson, piles, standing
@@ -74,9 +74,15 @@ class ConnecTeamReflexes(Clock, Refereeing, Listening):
         return not scene.state.just_ruled or scene.began - quiet_since > moments.OVERRULE_WINDOW
 
     def unsure(self, scene: Scene, intents: Sequence[Intent]) -> bool:
-        """A pile is never asked for twice."""
-        is_pile = any(intent.name == "cards" for intent in intents)
-        if is_pile and moments.moment(scene) in (*_READING_A_PILE, "ready") and not game_of(scene).dealt:
+        """Neither a pile nor the players' word is asked for twice: play goes on, and doubt favours them."""
+        moment, is_pile = moments.moment(scene), any(intent.name == "cards" for intent in intents)
+        if moment == "word" and lasting.name_of(scene, scene.state.ask):
+            dispatch.pass_question(scene)
+            return True
+        if moment in _READING_A_PILE and not is_pile:  # it may have been a command, but hardly twice
+            set_flow(scene, mishearings=flow_of(scene).mishearings + 1)
+            is_pile = flow_of(scene).mishearings >= piles.MOST_MISHEARINGS
+        if is_pile and moment in (*_READING_A_PILE, "ready") and not game_of(scene).dealt:
             set_flow(scene, counting=False)
             piles.go_on_without_cards(scene)
             return True

@@ -99,6 +99,19 @@ def test_an_unsure_pile_is_neither_read_back_nor_asked_for_again(table, before):
     assert table("three").verdicts == [("match", 2)]
 
 
+def test_two_garbled_readings_are_enough(table):
+    table(CONNECTEAM)
+    garbled = Heard("undo", 0.0, sure=False)
+    assert table.feed(garbled).said == "Say that again?" and "watch for roots" in table.feed(garbled).said
+
+
+def test_the_point_stands_if_the_word_cannot_be_made_out(table):
+    table(f"{CONNECTEAM}; bread and baking; ready")
+    table.unsure(foul=Foul("same_root", "baker", "baking"))
+    assert table.bare("yes").said == "What was the word?"
+    assert table.feed(Heard("baker", 0.0, woke=False, sure=False)).verdicts == [("match", 2)]
+
+
 def test_an_unsure_pile_can_be_read_again(table):
     table(CONNECTEAM)
     table.feed(Heard("bread and bacon", 0.0, sure=False))

@@ -38,10 +38,9 @@ class ConnecTeam:
             self._draft()
         if self._game.piles is None:
             guests.insist("we have twelve piles", lambda: self._game.piles == PILES)
-        began = guests.home.host.now
         while len(self._truth) < (self._game.piles or 0):
-            self._turn()
-        guests.counted.update(turns=len(self._truth), seconds=round(guests.home.host.now - began))
+            with guests.turn():
+                self._turn()
         return self._game.over and tally(self._game).score == self._true_score()
 
     def _true_score(self) -> int:

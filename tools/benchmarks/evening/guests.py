@@ -1,7 +1,8 @@
 """People who say a thing again until it is taken, answer the host's questions, and correct it."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +13,7 @@ from host.commands.demo.table import Players
 from tools.benchmarks.evening.room import HomeTable, Voices
 
 Game = TypeVar("Game")
-MOST_TRIES = 5
+MOST_TRIES = 6
 MOST_QUESTIONS = 8  # in a row
 
 
@@ -39,24 +40,32 @@ class Guests(Players):
             raise GaveUpError("the game has gone")
         return sitting.game
 
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        began = self.home.host.now
+        try:
+            yield
+        finally:
+            self.counted.update(turns=1, seconds=round(self.home.host.now - began))
+
     def note(self, text: str) -> None:
         self.table.events.append({"t": round(self.home.host.now, 3), "event": "player", "text": text})
 
     def sounds(self, voices: Mapping[int, Samples]) -> bool:
         return self.speak(*(self.home.from_seat(seat, voice) for seat, voice in voices.items()))
 
-    def say(self, text: str, *, wake: bool | None = None) -> bool:
+    def say(self, text: str, *, wake: bool | None = None, grown_up: bool = False) -> bool:
         wake = self.latest("listen").get("wake_word_needed", True) if wake is None else wake
         text = f"Computer, {text}." if wake else f"{text}."
         self.note(text)
-        return self.sounds({self.seat: self.voices.sentence(self.seat, text)})
+        return self.sounds({self.seat: self.voices.sentence(self.seat, text, grown_up=grown_up)})
 
     def insist(self, text: str, is_done: Callable[[], object], *, wake: bool | None = None) -> None:
-        """Someone else has a go at each repeat."""
+        """Someone else has a go at each repeat, and from the third try it is a grown-up."""
         for attempt in range(MOST_TRIES):
             self.counted["repeats"] += bool(attempt)
             self.seat += bool(attempt)
-            self.say(text, wake=wake or attempt > 1 or None)
+            self.say(text, wake=wake or attempt > 1 or None, grown_up=attempt > 1)
             if not is_done() and self.question and self.awaited == "yes_no":
                 self.answer({"manners.did_you_mean": "yes" if self._is_offered(text) else "no"})
             if is_done():
@@ -76,9 +85,10 @@ class Guests(Players):
                 return
             if self.question not in replies and self.awaited != "yes_no":
                 return
-            self.counted["repeats" if self.question == asked else "questions"] += 1
-            asked = self.question
-            self.say(replies.get(asked, "no"))
+            is_repeat, asked = self.question == asked, self.question
+            self.counted["repeats" if is_repeat else "questions"] += 1
+            self.seat += is_repeat
+            self.say(replies.get(asked, "no"), grown_up=is_repeat)
         raise GaveUpError(asked)
 
     def _is_offered(self, text: str) -> bool:

@@ -50,11 +50,11 @@ class Voices:
         self._others = home.takes("commands") | home.takes("counts")
         self.recorded: list[bool] = []  # of each answer
 
-    def sentence(self, seat: int, text: str) -> Samples:
+    def sentence(self, seat: int, text: str, *, grown_up: bool = False) -> Samples:
         words = [word.strip(",.?") for word in text.lower().split()]
         if all(word in self._others for word in words):
             return self._spoken([self._home.pick(self._others[word].values()) for word in words])
-        return self._synthetic(seat, text)
+        return self._synthetic(seat, text, grown_up=grown_up)
 
     def count(self, seat: int, beat: float) -> Samples:
         """Up to where the fourth beat begins."""
@@ -75,9 +75,9 @@ class Voices:
     def _spoken(self, paths: Sequence[Path]) -> Samples:
         return self._home.spoken(paths).astype(np.float32)
 
-    def _synthetic(self, seat: int, text: str) -> Samples:
+    def _synthetic(self, seat: int, text: str, *, grown_up: bool = False) -> Samples:
         # Nobody says a thing twice in quite the same way.
         pace = self._home.rng.uniform(0.95, 1.05)
-        if self._children:
+        if self._children and not grown_up:
             return resample(say(text, SYNTHETIC[1]), RATE * pace * CHILDRENS_PITCHES[seat % len(CHILDRENS_PITCHES)])
         return resample(say(text, SYNTHETIC[seat % len(SYNTHETIC)]), RATE * pace)

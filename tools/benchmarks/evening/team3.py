@@ -28,13 +28,13 @@ class Team3:
 
     def play(self) -> bool:
         """Whether every round was scored as it went."""
-        guests, began = self._guests, self._guests.home.host.now
+        guests = self._guests
         while not self._game.over:
             guests.seat = len(self._truth)
             self._truth.append(bool(guests.rng.random() < SUCCEEDING))
-            (self._described if self._game.variant == "described" else self._timed)(self._truth[-1])
-        guests.counted.update(turns=len(self._truth), seconds=round(guests.home.host.now - began))
-        return [event["success"] for event in guests.all("round_over")] == self._truth
+            with guests.turn():
+                (self._described if self._game.variant == "described" else self._timed)(self._truth[-1])
+        return [bool(played.team) for played in self._game.rounds] == self._truth
 
     def _is_scored(self) -> bool:
         return len(self._game.rounds) >= len(self._truth)
@@ -53,6 +53,10 @@ class Team3:
         guests.correct("undo", lambda: not self._is_scored())
         guests.correct("resume", lambda: guests.awaited == "building")
         guests.insist("finished" if success else "we give up", self._is_scored, wake=True)
+        guests.correct("we had it" if success else "it's wrong", lambda: self._is_scored_as(success))
+
+    def _is_scored_as(self, success: bool) -> bool:
+        return self._is_scored() and bool(self._game.rounds[-1].team) == success
 
     def _described(self, success: bool) -> None:
         guests = self._guests
