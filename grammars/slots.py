@@ -79,6 +79,7 @@ class SameWords(TypedDict, total=False):
 @_of("short_game")
 class Shortness(TypedDict, total=False):
     short: bool
+    host_plays: bool
 
 
 @_of("object", "no_foul", "had_it", "undo", "read_back")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from engine.table import IllegalMove
 from grammars.hearsay import chance_not_for_host
 from grammars.intents import Intent
+from grammars.language import is_costly
 from host.dialogue import (
     explaining,
     household,
@@ -54,6 +55,8 @@ def heard(scene: Scene, said: Heard) -> None:
         return
     if not said.woke and scene.able(Listening).too_late(scene, intents):
         return
+    said = replace(said, sure=said.sure or _is_heard_twice(scene, said, intents))
+    scene.set(doubted=() if said.sure else tuple(intents))
     explaining.note_heard(scene, said, intents)
     if not said.sure:
         if not scene.able(Listening).unsure(scene, intents) and (said.woke or ask):
@@ -63,6 +66,12 @@ def heard(scene: Scene, said: Heard) -> None:
             _not_understood(scene, said.text)
     elif not (scene.able(Refereeing).awaits_words(scene) and [intent.name for intent in intents] == ["ready"]):
         act(scene, intents, woke=said.woke)
+
+
+def _is_heard_twice(scene: Scene, said: Heard, intents: list[Intent]) -> bool:
+    """Two unsure hearings that agree are enough for what can be put right at no cost."""
+    is_cheap = not any(is_costly(one, scene.language) or scene.language.commands[one.name].weighty for one in intents)
+    return said.woke and is_cheap and bool(intents) and tuple(intents) == scene.state.doubted
 
 
 def answered(scene: Scene, ruling: Ruling) -> None:

@@ -106,6 +106,7 @@ class State:
     times_said: Mapping[str, int] = field(default_factory=dict)
     last_heard: str = ""  # the latest words meant for the host
     misheard: bool = False  # it could not act on them
+    doubted: tuple[Intent, ...] = ()  # what they seemed to ask for, if the ears were unsure of them
     unsaved: bool = False  # the disk has refused the latest save
     weighed: tuple[Weighed, ...] = ()
     forgotten: tuple[Memory, Sitting | None] | None = None  # as they were, until the table's next step

@@ -150,6 +150,7 @@ def test_games_with_the_host_have_records_of_their_own(table):
     [
         ("play connect team with us. We are two players", 3, 3),
         ("play mission two with us, there are two of us", 3, 3),
+        ("play a short game with us, we're Ana and Ben", 3, 3),
         ("play connect team with me and Sam", 2, None),
     ],
 )

@@ -37,6 +37,14 @@ def test_an_unsure_hearing_is_asked_for_again(table):
     assert len(table.game.turns) == 1
 
 
+def test_two_unsure_hearings_that_agree_are_enough_unless_they_cost_something(table):
+    asked = Heard("play connect team with four players", 0.0, sure=False)
+    assert table.feed(asked).said == "Say that again?" and table.feed(asked).of("game_start", "players") == [4]
+    table("five piles; pet and fur; cat / cat")
+    for _ in range(2):
+        assert table.feed(Heard("that was a miss", 0.0, sure=False)).verdicts == []
+
+
 def test_a_guess_is_put_to_the_table_first(table):
     table(CONNECTEAM)
     guess = Intent("perhaps", {"phrase": "louder", "intents": table.listen.understand("louder", woke=True)})

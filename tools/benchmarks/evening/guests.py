@@ -67,7 +67,10 @@ class Guests(Players):
             self.seat += bool(attempt)
             self.say(text, wake=wake or attempt > 1 or None, grown_up=attempt > 1)
             if not is_done() and self.question and self.awaited == "yes_no":
-                self.answer({"manners.did_you_mean": "yes" if self._is_offered(text) else "no"})
+                guess = "yes" if self._is_offered(text) else "no"
+                self.answer(
+                    {"manners.did_you_mean": guess, "starting.replace_game": "no" if self.counted["turns"] else "yes"}
+                )
             if is_done():
                 return
         raise GaveUpError(text)
