@@ -91,7 +91,7 @@ class ConnecTeamSetup(Planning[Game], SettingUp[Game]):
             game = "connecteam"
         if game in self.variants and plan.details.get("host_plays") and plan.details.get("dealing") != "draft":
             plan = replace(plan, details=plan.details | {"dealing": "dealt"})
-        require(game in self.variants or plan.details.get("dealing") not in ("draft", "partner"), "needs_pieces")
+        require(game in self.variants or plan.details.get("dealing") != "draft", "needs_pieces")
         require(game == "challenge" or not theme, "no_theme")
         return replace(plan, game=game)
 

@@ -9,7 +9,7 @@ from engine.team3.blueprints import card_numbers, shuffled_cards
 from engine.team3.game import Game
 from engine.team3.things import FIRST_THING, thing_numbers
 from engine.team3.variants import MOST_TEAMS, VARIANTS
-from grammars.intents import Intent
+from grammars.intents import Intent, without
 from grammars.slots import Details
 from host.dialogue import planning, starting
 from host.dialogue.abilities import Planning, SettingUp
@@ -58,6 +58,9 @@ class Team3Setup(Planning[Game], SettingUp[Game]):
     def implied(self, plan: GamePlan) -> GamePlan:
         many = len(plan.names or ()) >= VARIANTS["race"].least_players
         is_race = "teams" in plan.details or (plan.details.get("boxes") == 2 and many)
+        if plan.game in ("team3", "described") and plan.details.get("dealing") == "partner":  # "it's just me"
+            return replace(plan, game="described", names=plan.names or ("",), details=without(plan.details, "dealing"))
+        require(plan.game not in VARIANTS or plan.details.get("dealing") != "partner", "needs_pieces")
         if plan.game == "team3" and plan.details.get("host_plays"):
             return replace(plan, game="described")
         return replace(plan, game="race") if is_race and plan.game in (None, "team3") else plan

@@ -126,3 +126,9 @@ def test_a_guess_that_was_not_made_out_is_not_asked_for_again(table):
     while table.listen.waits_for == "next":
         table.bare("next")
     assert "It should look like this" in table.feed(Heard("a nut", 0.0, woke=False, sure=False)).said
+
+
+@pytest.mark.parametrize("asked", ["you be the architect, it's just me", "I'm on my own, play team three"])
+def test_one_person_gets_the_host_as_the_architect(table, asked):
+    table(asked)
+    assert (table.game.variant, table.game.players) == ("described", 1)
