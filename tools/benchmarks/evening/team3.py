@@ -53,10 +53,11 @@ class Team3:
         guests.correct("undo", lambda: not self._is_scored())
         guests.correct("resume", lambda: guests.awaited == "building")
         guests.insist("finished" if success else "we give up", self._is_scored, wake=True)
-        guests.correct("we had it" if success else "it's wrong", lambda: self._is_scored_as(success))
-
-    def _is_scored_as(self, success: bool) -> bool:
-        return self._is_scored() and bool(self._game.rounds[-1].team) == success
+        if success:
+            guests.correct("we had it", lambda: self._is_scored() and self._game.rounds[-1].team)
+        else:
+            guests.correct("it's wrong", lambda: not (self._is_scored() and self._game.rounds[-1].team))
+            guests.correct("we give up", self._is_scored)
 
     def _described(self, success: bool) -> None:
         guests = self._guests
