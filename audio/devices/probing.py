@@ -11,6 +11,7 @@ from audio.devices.choice import Device, candidates
 from audio.samples import RATE, VOICE_LEVEL, Samples, frames, levelled
 
 LONGEST_DELAY = 0.8  # seconds, as of a wireless speaker
+LATEST_START = 6.0  # seconds, after which a speaker that has played nothing never will
 DRIFT = 3  # samples by which two devices' clocks may part during the sound
 STANDS_OUT = 12.0  # times the usual likeness; noise alone reaches about five
 
@@ -29,7 +30,8 @@ def sweep() -> Samples:
 def holds_sweep(heard: Samples) -> bool:
     up, down = (_likeness(heard, half) for half in np.split(sweep(), 2))
     later = np.max([np.roll(down, drift - len(_rising()), axis=0) for drift in range(-DRIFT, DRIFT + 1)], axis=0)
-    return bool((np.minimum(up, later) > STANDS_OUT).any())
+    starts = max(len(heard) - len(sweep()) + 1, 0)  # any later, the edge of the recording would pass for it
+    return bool((np.minimum(up, later)[:starts] > STANDS_OUT).any())
 
 
 def _likeness(heard: Samples, sound: Samples) -> Samples:
@@ -59,6 +61,8 @@ def _listen(card: Card) -> Samples:
     played = since = 0
     give_up = time.monotonic() + 30
     while since < frames(LONGEST_DELAY) and time.monotonic() < give_up and isinstance(got := card.read(), Captured):
+        if not played and sum(map(len, blocks)) > frames(LATEST_START):
+            break
         blocks.append(got.heard)
         played += int(got.played.any())
         since = 0 if got.played.any() or not played else since + len(got.heard)

@@ -38,7 +38,9 @@ def names(text, moment="paused", woke=True):
 @pytest.mark.parametrize("name", SENTENCES)
 def test_sentences_give_their_intent(name):
     for moment, text, slot in map(parts, SENTENCES[name]):
-        intents = understand(text, moment, woke=True, names=SEATED if name in ("spell_name", "records") else ())
+        intents = understand(
+            text, moment, woke=True, names=SEATED if name in ("spell_name", "records", "fix_role") else ()
+        )
         assert [intent.name for intent in intents] == [name], text
         assert not slot or slot in [f"{key}={value}" for key, value in intents[0].slots.items()], text
 
