@@ -13,6 +13,7 @@ from tools.training.curve import LAST_STEP, Curve
 from tools.training.development import development_set, figures, number_of
 from tools.training.export import export, restore, restore_network
 from tools.training.losses import Listener
+from tools.training.network import whispers_encoder
 from tools.training.trainer import Trainer
 
 PROGRESS = Path(__file__).with_name("progress")
@@ -22,7 +23,7 @@ SECONDS_PER_LEG = 40 * 60  # the most that a machine going down can cost
 def _untrained(is_from_whisper: bool) -> Listener:
     listener = Listener()
     if is_from_whisper:
-        listener.network.encoder.start_from_whisper()
+        listener.network.encoder = whispers_encoder()
     else:
         listener.network = restore_network(WEIGHTS)
     return listener

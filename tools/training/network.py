@@ -71,17 +71,24 @@ class Encoder(nn.Module):
         heard: Tensor = self.layer_norm(x)
         return heard
 
-    def start_from_whisper(self) -> None:
-        stored = load_file(hf_hub_download(BASE, "model.safetensors"))
-        weights = {name.removeprefix("model.encoder.").replace("self_attn.", ""): stored[name] for name in stored}
-        for conv in ("conv1", "conv2"):
-            weights[f"{conv}.weight"] = weights[f"{conv}.weight"].transpose(1, 2).flatten(1)
-        for depth in range(LAYERS):
-            weights[f"layers.{depth}.k_proj.bias"] = torch.zeros(WIDTH)
-            for kind in ("weight", "bias"):
-                parts = [weights[f"layers.{depth}.{part}_proj.{kind}"] for part in "qkv"]
-                weights[f"layers.{depth}.qkv.{kind}"] = torch.cat(parts)
-        self.load_state_dict({name: weights[name] for name in self.state_dict()})
+
+def whispers_encoder() -> Encoder:
+    stored, encoder = load_file(hf_hub_download(BASE, "model.safetensors")), Encoder()
+    weights = {name.removeprefix("model.encoder.").replace("self_attn.", ""): stored[name] for name in stored}
+    for conv in ("conv1", "conv2"):
+        weights[f"{conv}.weight"] = weights[f"{conv}.weight"].transpose(1, 2).flatten(1)
+    for depth in range(LAYERS):
+        weights[f"layers.{depth}.k_proj.bias"] = torch.zeros(WIDTH)
+        for kind in ("weight", "bias"):
+            parts = [weights[f"layers.{depth}.{part}_proj.{kind}"] for part in "qkv"]
+            weights[f"layers.{depth}.qkv.{kind}"] = torch.cat(parts)
+    encoder.load_state_dict({name: weights[name] for name in encoder.state_dict()})
+    return encoder
+
+
+def move_towards(moved: nn.Module, goal: nn.Module, share: float) -> None:
+    for weight, wanted in zip(moved.parameters(), goal.parameters(), strict=True):
+        weight.data.lerp_(wanted.data, share)
 
 
 class Pitches(nn.Module):

@@ -16,12 +16,15 @@ from tools.scenes.corpus import Corpus
 from tools.scenes.talking import Talker
 from tools.training.batches import ANSWER_WINDOWS, SPEECH_WINDOWS, Batch, batches
 from tools.training.losses import SCENES_A_STEP, WEIGHTS, Listener
+from tools.training.network import move_towards, whispers_encoder
 
 # The encoder moves slowly: faster, it forgets what Whisper knew.
 ENCODER_RATE, HEAD_RATE, ADAPTER_RATE = 8e-5, 4e-4, 2e-4
 WARM_UP, FALLING_SHARE = 100, 0.5
 # What is scored and shipped is a running mean of the weights, which is about as good as ending the run there.
 AVERAGED_STEPS, STEPS_PER_AVERAGING = 500, 5
+# Most of the encoder's drift is noise that blurs what Whisper knew, so it is drawn back over about this many steps.
+HOMING_STEPS = 5000
 STEPS_PER_SAVE = 100
 
 
@@ -49,7 +52,7 @@ class Trainer:
         """It goes on from the checkpoint if that has got at least as far as `step`, and otherwise from `start`."""
         self.averaged, self.step = start, step
         self._listener, self._last_step, self._checkpoint = copy.deepcopy(start), last_step, checkpoint
-        network = self._listener.network
+        network, self._home = self._listener.network, whispers_encoder()
         heads = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.")]
         parts = (network.encoder.parameters(), heads, self._listener.decoder.parameters())
         self._optimiser = torch.optim.AdamW(
@@ -100,7 +103,7 @@ class Trainer:
         nn.utils.clip_grad_norm_(self._listener.parameters(), 20.0, foreach=True)
         self._optimiser.step()
         if self.step % STEPS_PER_AVERAGING == 0 or self.step == self._last_step:
+            move_towards(self._listener.network.encoder, self._home, pace * STEPS_PER_AVERAGING / HOMING_STEPS)
             share = min(STEPS_PER_AVERAGING / min(since / 5, AVERAGED_STEPS), 1)
-            for mean, now in zip(self.averaged.parameters(), self._listener.parameters(), strict=True):
-                mean.data.lerp_(now.data, share)
+            move_towards(self.averaged, self._listener, share)
         return found
