@@ -3,13 +3,13 @@
 __all__ = [
     "convert",
     "ctc",
+    "decoder",
     "download",
+    "encoder",
     "harmonics",
     "models",
-    "phones",
     "recognisers",
     "spelling",
     "spotting",
     "vosk",
-    "whisper",
 ]  # the modules that others may import

@@ -8,17 +8,23 @@ from typing import Any
 import numpy as np
 from ctranslate2.specs import WhisperSpec
 from safetensors import SafetensorError, safe_open
+from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from audio.recognition.models import ModelError
 
 SECONDS_PER_TIMESTAMP = 0.02
+# The library scores a given text as if it could not end. So "!", which is never written, becomes a twin of the end.
+END_TWIN = 0
 
 
-def convert_whisper(source: Path, target: Path) -> None:
-    """`source` holds `model.safetensors`, `config.json`, `generation_config.json` and `tokenizer.json`."""
+def convert_whisper(source: Path, target: Path, adapter: Path | None = None) -> None:
+    """`source` holds `model.safetensors`, `config.json`, `generation_config.json` and `tokenizer.json`.
+
+    An `adapter` is added to the decoder, which then reads our encoder, so the layers of Whisper's own are left out.
+    """
     try:
-        spec = _read_spec(source)
+        spec = _read_spec(source, load_file(adapter) if adapter else {})
     except (SafetensorError, KeyError, ValueError) as error:
         raise ModelError(f"{source} does not hold a whole Whisper model ({error})") from error
     spec.validate()
@@ -28,19 +34,21 @@ def convert_whisper(source: Path, target: Path) -> None:
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
 
 
-def _read_spec(source: Path) -> WhisperSpec:
+def _read_spec(source: Path, adapter: dict[str, np.ndarray]) -> WhisperSpec:
     shape = json.loads((source / "config.json").read_bytes())
     generation = json.loads((source / "generation_config.json").read_bytes())
     spec = WhisperSpec(
-        shape["encoder_layers"],
+        1 if adapter else shape["encoder_layers"],  # the library wants one
         shape["encoder_attention_heads"],
         shape["decoder_layers"],
         shape["decoder_attention_heads"],
     )
     with safe_open(source / "model.safetensors", framework="numpy") as file:
-        weights = _Weights(file)
+        weights = _Weights(file, adapter)
         weights.fill_encoder(spec.encoder, "model.encoder")
         weights.fill_decoder(spec.decoder, "model.decoder")
+    if adapter:
+        spec.decoder.embeddings.weight[END_TWIN] = spec.decoder.embeddings.weight[generation["eos_token_id"]]
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
     spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())  # none if English only
@@ -62,8 +70,8 @@ def _vocabulary(path: Path, size: int) -> list[str]:
 class _Weights:
     """Copies tensors from their names in the published file to their places in the specification."""
 
-    def __init__(self, file: Any) -> None:
-        self._file = file
+    def __init__(self, file: Any, adapter: dict[str, np.ndarray]) -> None:
+        self._file, self._adapter = file, adapter
 
     def fill_encoder(self, encoder: Any, name: str) -> None:
         self._linear(encoder.conv1, f"{name}.conv1")
@@ -93,12 +101,17 @@ class _Weights:
 
     def _linear(self, linear: Any, *names: str) -> None:
         """Several layers become one, stacked. Whisper's key projections have no bias."""
-        weights = [self._tensor(f"{name}.weight") for name in names]
+        weights = [self._tensor(f"{name}.weight") + self._change(name) for name in names]
         biases = [
             np.zeros(len(weight), np.float32) if name.endswith("k_proj") else self._tensor(f"{name}.bias")
             for name, weight in zip(names, weights, strict=True)
         ]
         linear.weight, linear.bias = np.concatenate(weights), np.concatenate(biases)
+
+    def _change(self, name: str) -> np.ndarray | float:
+        if f"{name}.up" not in self._adapter:
+            return 0.0
+        return np.asarray(np.matmul(self._adapter[f"{name}.up"], self._adapter[f"{name}.down"], dtype=np.float32))
 
     def _norm(self, norm: Any, name: str) -> None:
         norm.gamma, norm.beta = self._tensor(f"{name}.weight"), self._tensor(f"{name}.bias")

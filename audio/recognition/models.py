@@ -1,9 +1,13 @@
-"""Where the downloaded models lie in the models folder."""
+"""Where the models lie: ours in the package, and the downloaded ones in the models folder."""
 
+import zlib
 from pathlib import Path
 
-WHISPER = "whisper-base.en-int8"
-WHISPER_FILES = ("model.bin", "config.json", "vocabulary.json", "tokenizer.json")
+WEIGHTS = Path(__file__).with_name("weights") / "voices-at-once.onnx"
+ADAPTER = WEIGHTS.with_name("decoder-adapter.safetensors")
+# A decoder can read only the encoder that it was trained with, so new weights call for a new folder.
+DECODER = f"whisper-decoder-{zlib.crc32(ADAPTER.read_bytes()):08x}"
+DECODER_FILES = ("model.bin", "config.json", "vocabulary.json", "tokenizer.json")
 VOSK = "vosk-model-small-en-us-0.15"
 VOSK_PASSED = "passed-trial.txt"  # in its folder, so that another model does not inherit it
 PIPER_VOICE = "en_US-ljspeech-medium"
@@ -13,10 +17,10 @@ class ModelError(Exception):
     """A model is missing or damaged. The message is one line, and ends with the mend."""
 
 
-def whisper_path(models_dir: Path) -> Path:
-    """The folder of the converted Whisper model, which must be there."""
-    if all((models_dir / WHISPER / name).is_file() for name in WHISPER_FILES):
-        return models_dir / WHISPER
+def decoder_path(models_dir: Path) -> Path:
+    """The folder of Whisper's converted decoder, which must be there."""
+    if all((models_dir / DECODER / name).is_file() for name in DECODER_FILES):
+        return models_dir / DECODER
     raise ModelError(f"The Whisper speech model is not in {models_dir}. Run: tablehost setup")
 
 

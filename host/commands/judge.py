@@ -12,8 +12,8 @@ from typing import Any
 from rapidfuzz.distance import OSA
 
 from audio.files import SoundFileError, read_sound
-from audio.recognition.models import ModelError, whisper_path
-from audio.recognition.whisper import Whisper
+from audio.recognition.decoder import Decoder
+from audio.recognition.models import ModelError, decoder_path
 from grammars.words import zipf
 from host.messages import RefereeQuestion, Ruling
 from host.referee.limits import LONGEST_REQUEST, bounded_lines, too_long
@@ -61,14 +61,14 @@ class Judge:
         if words:
             return rule_on_words(words, question)
         clips, alone = [read_sound(path) for path in audio], [read_sound(path) for path in seats]
-        self._referee = self._referee or Referee(self._caution, _installed_whisper())
+        self._referee = self._referee or Referee(self._caution, _installed_decoder())
         return self._referee.rule(clips, question, seats=alone)
 
 
-def _installed_whisper() -> Whisper | None:
+def _installed_decoder() -> Decoder | None:
     """The referee can do without, so `judge` needs no download."""
     try:
-        return Whisper(whisper_path(models_dir()))
+        return Decoder(decoder_path(models_dir()))
     except ModelError:
         return None
 

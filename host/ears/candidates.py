@@ -4,15 +4,19 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from grammars.hearsay import clarity, new_names
 from grammars.intents import Intent
-from grammars.language import ENGLISH, Language, load
+from grammars.language import ENGLISH, Language, is_costly
 from grammars.understand import left_over
-from host.ears.cards import JOINER, Cards
+from grammars.words import zipf
+from host.ears.cards import COMMONEST_ZIPF, JOINER, Cards
 from host.ears.fitted import Clues, fitted, score
+from host.ears.names import is_first_name
 from host.ears.vocabulary import Vocabulary, sound_of
 from host.messages import Heard, Listen, Parsed
 
-HINTED_NUMBERS = 13
+# The probability from which the host acts, by what a mistake costs. From half of it, the host asks.
+SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.65, "points": 0.7}
 _USUAL_CARD = -8.0  # the logarithm of its chance
 _ENOUGH_SOUNDS = 6  # a phrase with fewer turns up by accident
 
@@ -39,24 +43,31 @@ class Interpretation:
 
     @property
     def sure(self) -> bool:
-        """Names and other open words need be far less so: the host reads them back."""
-        needed = fitted().sure_of_pile if self.is_pile else fitted().sure / (3 if self.is_open else 1)
-        return bool(self.intents) and self.chance >= needed
-
-    @property
-    def is_pile(self) -> bool:
-        return any("cards" in intent.slots for intent in self.intents)
+        return bool(self.intents) and self.chance >= self._needed
 
     @property
     def likely(self) -> bool:
-        return self.sure or (bool(self.intents) and (self.is_open or self.chance >= fitted().sure / 2))
+        return bool(self.intents) and (self.is_open or self.chance >= self._needed / 2)
+
+    @property
+    def _needed(self) -> float:
+        return max(SURE_OF[self._stake(intent)] for intent in self.intents)
+
+    def _stake(self, intent: Intent) -> str:
+        command = self.language.commands[intent.name]
+        if "cards" in intent.slots:
+            return "pile"
+        if is_costly(intent, self.language) or (command.weighty and intent.name != "ready"):
+            return "points"
+        is_said_back = command.open_ended and (command.role == "aside" or command.answers)
+        return "question" if command.harmless or is_said_back else "command"
 
 
 class Sense:
     def __init__(self, listen: Listen, vocabulary: Vocabulary, *, woke: bool) -> None:
         self.listed = listen.phrases(woke=woke)
         self.vocabulary = vocabulary.including(listen.hints)
-        self._listen, self._woke, self._commands = listen, woke, listen.language.commands
+        self.listen, self.woke = listen, woke
         self._awaits = listen.waits_for in _QUESTIONS or (woke and listen.row.closed)
         self.any_command = woke and not listen.row.closed
         self._meanings: dict[str, Interpretation] = {}
@@ -65,33 +76,20 @@ class Sense:
         self.cards = _cards(vocabulary, listen.known_cards)
         self.expects_cards = "cards" in (listen.row.expected[:1] if woke else ()) + listen.row.bare
 
-    @property
-    def hints(self) -> tuple[str, ...]:
-        """Hinted words are heard more often, rightly and wrongly, so only rare words and lone numbers are hinted."""
-        if self.any_command:
-            return (*self._listen.hints, *load("addressing")["hints"])
-        return (*self._listen.hints, *self.listed[:HINTED_NUMBERS] * (self._listen.waits_for == "number"))
+    def means(self, text: str) -> bool:
+        return bool(self.interpret(text).intents)
 
     def interpret(self, text: str) -> Interpretation:
         if text not in self._meanings:
-            listen = self._listen
-            intents = listen.understand(text, woke=self._woke, guess=plain(text) in self.written)
+            listen = self.listen
+            intents = listen.understand(text, woke=self.woke, guess=plain(text) in self.written)
             listed = plain(text) in self.listed or listen.is_set_phrase(plain(text))
             self._meanings[text] = Interpretation(text, intents, listed, moment=listen.moment, language=listen.language)
         return self._meanings[text]
 
     def prior(self, text: str) -> float:
         """The logarithm of how much likelier a text is than talk that means nothing to the host."""
-        return score(self.clues_of(text), fitted().thorough)
-
-    def as_a_command(self, text: str) -> float:
-        """A rough prior that needs no parsing."""
-        return fitted().thorough["strange"] * self.vocabulary.strange(text)
-
-    def as_a_pile(self, text: str) -> float:
-        """A rough prior that needs no parsing."""
-        cards = re.split(f", | {JOINER} ", text)
-        return fitted().thorough["card_chance"] * sum(self.cards.log_chance(card) - _USUAL_CARD for card in cards)
+        return score(self.clues_of(text), fitted().text)
 
     def clues_of(self, text: str) -> Clues:
         if text not in self._clues:
@@ -100,30 +98,60 @@ class Sense:
 
     def _weigh(self, meaning: Interpretation) -> Clues:
         if not meaning.intents:
-            return {"stray": not self._woke}
-        further_words = len(meaning.text.split()) - 1  # Whisper charges for each, though they are no surprise
+            return {"stray": not self.woke}
+        words = plain(meaning.text).split()
+        further_words = len(words) - 1  # the decoder charges for each, though they are no surprise
         if meaning.listed:
             shortness = max(_ENOUGH_SOUNDS - len(sound_of(plain(meaning.text))), 0)
             return {"listed": 1, "awaited": self._awaits, "further_words": further_words, "shortness": shortness}
         if not self._is_whole(meaning):
-            return {"partly": 1}
+            clear = clarity(meaning.text, meaning.moment)  # so far, the model's guess is as good as a whole phrase
+            as_whole = {"whole": 1, "further_words": further_words, "strange": sum(not zipf(word) for word in words)}
+            return (
+                {"partly": 1 - clear} | {name: clear * value for name, value in as_whole.items()} | self._named(meaning)
+            )
         further = {"further_intents": len(meaning.intents) - 1}
-        if cards := [card for intent in meaning.intents for card in intent.slots.get("cards", ())]:
-            chance = sum(self.cards.log_chance(card) - _USUAL_CARD for card in cards)
-            return further | {"pile": 1, "pile_due": self.expects_cards, "cards": len(cards), "card_chance": chance}
-        return further | {"whole": 1, "further_words": further_words, "strange": self.vocabulary.strange(meaning.text)}
+        if cards := [card.lower() for intent in meaning.intents for card in intent.slots.get("cards", ())]:
+            return further | self._of_a_pile(meaning.text, cards)
+        strange = self.vocabulary.strange(meaning.text) - sum(map(self.vocabulary.strange, new_names(meaning.intents)))
+        whole = {"whole": 1, "taught": _is_taught(meaning), "further_words": further_words, "strange": strange}
+        return further | whole | self._named(meaning)
+
+    def _of_a_pile(self, text: str, cards: list[str]) -> dict[str, float]:
+        return {
+            "pile": 1,
+            "pile_due": self.expects_cards,
+            "cards": len(cards),
+            "card_chance": sum(self.cards.log_chance(card) - _USUAL_CARD for card in cards),
+            # The decoder has already charged for a rare word.
+            "card_rarity": sum(max(COMMONEST_ZIPF - zipf(word), 0) for card in cards for word in card.split()),
+            "run_together": max(len(cards) - len(re.split(f",| {JOINER} ", text)), 0),
+        }
+
+    def _named(self, meaning: Interpretation) -> dict[str, float]:
+        """Players and cards that are at the table; players who are not, and new names that are not usual ones."""
+        players = [who for intent in meaning.intents for who in intent.slots.get("who", ()) if isinstance(who, str)]
+        seated = sum(who in (self.listen.names or ()) for who in players)
+        unusual = sum(not is_first_name(name) for name in new_names(meaning.intents))
+        in_view = sum(intent.slots.get("card") in self.listen.hints for intent in meaning.intents)
+        return {"at_the_table": seated + in_view, "strangers": unusual + len(players) - seated}
 
     def _is_whole(self, meaning: Interpretation) -> bool:
         """The grammar also guesses from a few words, which a mishearing often has."""
         if meaning.intents[0].name == "rule":
             return bool(meaning.intents[0].slots["topics"])
-        listen = self._listen
-        return not left_over(meaning.text, listen.moment, woke=self._woke, names=listen.hints, language=listen.language)
+        listen = self.listen
+        return not left_over(meaning.text, listen.moment, woke=self.woke, names=listen.hints, language=listen.language)
+
+
+def _is_taught(meaning: Interpretation) -> bool:
+    """Whether it is one of the manual's own wordings, which people copy."""
+    return plain(meaning.text) in map(plain, meaning.language.commands[meaning.intents[0].name].say)
 
 
 @lru_cache(maxsize=2)
 def _cards(vocabulary: Vocabulary, seen: tuple[str, ...]) -> Cards:
-    return Cards(vocabulary.deck).including(seen)
+    return Cards(vocabulary.deck, seen)
 
 
 def plain(text: str) -> str:

@@ -9,6 +9,7 @@ from grammars.hearsay import without_spellings
 from grammars.intents import Intent
 from host.ears.candidates import Interpretation
 from host.ears.fitted import Clues, score
+from host.ears.vocabulary import sound_of
 
 SOFTENING = 12.0
 
@@ -22,15 +23,20 @@ class Choice:
         return list(np.exp(scores - np.logaddexp.reduce(scores)).tolist())
 
     def likeliest(self, weights: Clues) -> Interpretation:
-        """Its chance is that of all the texts that mean the same."""
-        texts = [(option, chance) for (option, _), chance in zip(self.options, self.chances(weights), strict=True)]
-        best = max(texts, key=lambda one: one[1] if one[0].text else -1)[0]
-        return replace(best, chance=self.chance_of(best.intents, weights))
+        """The likeliest meaning, in its likeliest words. Its chance is that of all the texts that mean the same."""
+        heard = [
+            (one, chance) for (one, _), chance in zip(self.options, self.chances(weights), strict=True) if one.text
+        ]
+        meanings = [gist(one.intents) for one, _ in heard]
+        totals = [sum(one[1] for one, its in zip(heard, meanings, strict=True) if its == meant) for meant in meanings]
+        best = max(range(len(heard)), key=lambda at: (totals[at], heard[at][1]), default=None)
+        return Interpretation("") if best is None else replace(heard[best][0], chance=totals[best])
 
-    def chance_of(self, intents: tuple[Intent, ...], weights: Clues) -> float:
-        chances = zip(self.options, self.chances(weights), strict=True)
-        meant = without_spellings(intents)
-        return sum(chance for (option, _), chance in chances if without_spellings(option.intents) == meant)
+
+def gist(intents: tuple[Intent, ...]) -> list[object]:
+    """Cards that sound the same are read back the same, and a guess at a command is for that command."""
+    meant = without_spellings(one for intent in intents for one in intent.slots.get("intents", [intent]))
+    return [[*map(sound_of, one.slots["cards"])] if one.name == "cards" else one for one in meant]
 
 
 def softened(fit: float) -> float:

@@ -13,15 +13,9 @@ Clues = Mapping[str, float]  # and their weights, by the same names
 @dataclass(frozen=True)
 class Fitted:
     # Weights, which turn clues into log-odds.
-    quick: Clues  # of a text, by the quick recognisers alone
-    thorough: Clues  # of a text, by all recognisers
+    text: Clues  # of one text, or of none of those found
     in_talk: Clues  # of a command under other talk
     wake: Clues  # of the wake word
-    # Probabilities.
-    hopeless: float  # below it, the quick recognisers rule a short reply out
-    settled: float  # above it, they need no second opinion
-    sure: float  # above it the host acts, and above half of it the host asks again
-    sure_of_pile: float  # above it the host reads the cards back; below it the turn goes on without them
     # How far a fit of the wake word may fall short.
     wake_certain: float
     wake_possible: float

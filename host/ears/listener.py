@@ -8,11 +8,11 @@ import numpy as np
 
 from audio.detection.speech import FRAME, Endpointer, Stretch
 from audio.detection.tape import Tape
-from audio.recognition.models import ModelError, proven_vosk_path, whisper_path
+from audio.recognition.decoder import Decoder
+from audio.recognition.models import ModelError, decoder_path, proven_vosk_path
 from audio.recognition.recognisers import Recogniser
 from audio.recognition.spotting import Spotter
 from audio.recognition.vosk import Vosk
-from audio.recognition.whisper import Whisper
 from audio.samples import RATE, Samples
 from grammars.deck import builtin_deck, load_deck
 from grammars.words import pronunciations
@@ -46,18 +46,18 @@ class Ears:
 
     def __init__(self, models_dir: Path, settings: Settings) -> None:
         self.settings = settings
-        self._whisper = Whisper(whisper_path(models_dir))
+        self._decoder = Decoder(decoder_path(models_dir))
         self._spotter = Spotter(pronunciations)
         self.extras = optional_recognisers(models_dir, settings)
         self._vocabulary = Vocabulary((load_deck(Path(settings.deck)) if settings.deck else builtin_deck()).cards)
-        self._referee = Referee(settings.caution, self._whisper)
+        self._referee = Referee(settings.caution, self._decoder)
         self.reset()
 
     def reset(self) -> None:
         """Forget all sound and all expectations, and keep the models."""
         self._tape, self._endpointer, self._own_voice = Tape(TAPE), Endpointer(), OwnVoice()
-        self._watcher = WakeWatcher(self._spotter, self.extras, self._whisper)
-        self._interpreter = Interpreter([self._spotter, *self.extras], self._whisper, self._vocabulary)
+        self._watcher = WakeWatcher(self._spotter, self.extras, self._decoder)
+        self._interpreter = Interpreter(self._spotter, self._decoder, self._vocabulary, self.extras)
         self._talk = Talk(self._tape, self._interpreter, self._own_voice)
         self._listen = Listen("command", "idle", wake_word_needed=True)
         self._state, self._seats = State.TALK, Seats()
@@ -169,8 +169,6 @@ class Ears:
         self._note(Happening.COUNT_HEARD if self._count.counted and not findings else Happening.COUNT_DROPPED)
         if self._state is State.COUNTED:
             return self._hear_counted_answer(current)
-        if current and self._watcher.scanned == t and (so_far := self._talk.command_so_far()):
-            self._spotter.hear_ahead(*so_far)
         if heard := self._talk.step(current, finished):
             if len(self._listen.seats) == 1 and heard.text and heard.sure:
                 self._seats.remember(self._listen.seats[0], self._tape, heard.began)

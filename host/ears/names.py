@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from rapidfuzz import process
@@ -18,11 +18,23 @@ from host.ears.vocabulary import sound_of
 
 # How widely it searches. The recognisers then choose.
 NAMES_A_PLACE, LISTS_KEPT, LONGEST_NAME = 4, 16, 10  # the last in sounds
+LIKE_A_NAME = 0.4  # the share of its sounds
 A_NAME = 2  # as much as one wrong sound, or else a long name would be cut into short ones
 
 
 def about_players(names: Iterable[str]) -> list[str]:
     return [phrase.format(name=name) for name in names if name for phrase in load("names")["about_a_player"]]
+
+
+def with_hints(text: str, names: Sequence[str]) -> Iterator[str]:
+    """With players, and cards that are in view: "skip neve" may have been "skip Niamh"."""
+    for words in (r"(?<!\S)(\w+)", r"(?<!\S)(?=(\w+ \w+))"):
+        for found, name in product(re.finditer(words, text), filter(None, names)):
+            if (
+                found[1] != name.lower()
+                and Levenshtein.normalized_similarity(*map(sound_of, (found[1], name))) >= LIKE_A_NAME
+            ):
+                yield text[: found.start(1)] + name + text[found.end(1) :]
 
 
 def is_first_name(name: str) -> bool:
@@ -44,7 +56,7 @@ def with_first_names(text: str, *, setting_up: bool, due: bool) -> Iterator[str]
 def _cut_into_names(text: str, *, several: bool) -> list[tuple[str, ...]]:
     """The lists of names that sound most like the text. A word that can only be a name may stay as it is."""
     sound = sound_of(text)
-    own = {word: sound_of(word) for word in re.findall(r"\b[A-Z][a-z]+", text) if is_only_a_name(word)}
+    own = {word: sound_of(word) for word in re.findall(r"[A-Z][a-z]+", text.title()) if is_only_a_name(word)}
     known = _first_names() | own
     names, size = [*known], len(sound)
     places = [(start, end) for start in range(size) for end in range(start + 2, min(start + LONGEST_NAME, size) + 1)]

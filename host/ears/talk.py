@@ -7,7 +7,6 @@ import numpy as np
 
 from audio.detection.speech import Stretch
 from audio.detection.tape import Tape
-from audio.samples import Samples
 from grammars.language import load
 from grammars.understand import phrases
 from host.ears.candidates import Interpretation, plain
@@ -130,13 +129,6 @@ class Talk:
             turn.meaning, turn.ended = self._interpret(turn, now, runs_on=True), now
         return self._close()
 
-    def command_so_far(self) -> tuple[Samples, str] | None:
-        """The start of the clip that will be read when the speaker pauses, and the wake word that opens it."""
-        turn = self.turn
-        if turn is None or not turn.woke or self._closed or turn.thoughts:
-            return None
-        return self._tape.mono(turn.began - MARGIN, self._tape.now), turn.call.word if turn.call else ""
-
     def flush(self, finished: Stretch | None) -> Heard | None:
         if finished:
             self._read(finished)
@@ -221,7 +213,7 @@ class Talk:
         return self._close()
 
     def _interpret(self, turn: _Turn, ended: float, *, runs_on: bool = False) -> Interpretation:
-        """The pauses for thought are cut out, since Whisper takes a long one for the end of a sentence."""
+        """The pauses for thought are cut out, since the decoder takes a long one for the end of a sentence."""
         cuts = [t for pause in turn.thoughts for t in (pause.began, pause.ended)]
         edges = [max(turn.began - MARGIN, ended - LONGEST_COMMAND - THOUGHT * bool(cuts) - 1), *cuts, ended + MARGIN]
         samples = np.concatenate([self._tape.mono(*span) for span in zip(edges[::2], edges[1::2], strict=True)])
@@ -245,7 +237,7 @@ class Talk:
             if too_long or not self._replies.began <= began < self._replies.ended:
                 continue
             samples = self._tape.mono(began - MARGIN, stretch.ended + MARGIN)
-            meaning = self._interpreter.read(samples, listen, woke=False, rise=stretch.rise)
+            meaning = self._interpreter.read(samples, listen, woke=False)
             since = stretch.began if self._own_voice.may_be_late(stretch.began, stretch.ended) else began
             over_host = self._own_voice.overlaps(since, stretch.ended)
             if meaning.likely and not (over_host and self._may_be_own(meaning, since, stretch.ended, woke=False)):

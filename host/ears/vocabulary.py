@@ -1,38 +1,21 @@
-"""The words that a table is likely to say to the host, and which of them a misheard word may have been."""
+"""The words that a table is likely to say to the host, and how a text sounds."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import lru_cache
-from itertools import pairwise
-
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
 
 from audio.recognition.ctc import PHONE_IDS
-from grammars.language import COMMANDS, ENGLISH, load
+from grammars.language import ENGLISH
 from grammars.parsing.grammar import grammar
 from grammars.parsing.tokens import tokenise
 from grammars.words import pronunciations
-from grammars.words.numbers import spell_number
-from grammars.words.text import content_words
-
-LEAST_LIKENESS = 0.45
-SWAPS = 4  # for each word, and each pair of words
-_JOINER: str = load("addressing")["joiner"]
 
 
 class Vocabulary:
     def __init__(self, cards: Sequence[str]) -> None:
-        names = [name for card in cards for name in (card, " ".join(content_words(card.lower())))]  # "night" too
-        self.deck = tuple(cards)
-        examples = (example for command in COMMANDS.values() for example in command.say)
-        sentences = [_words(one.replace("#", spell_number(number))) for one in examples for number in range(1, 13)]
-        self._sounds: dict[str, str] = {}
-        self._familiar = grammar(ENGLISH).vocabulary
-        # Pairs too, because recognisers run words together: "upstairs" for "up stairs".
-        self.add(piece for words in sentences for piece in (*words, *map(" ".join, pairwise(words))))
-        self.add(piece for name in names for piece in (name, f"{name} {_JOINER}", f"{_JOINER} {name}"))
+        self.deck, self._familiar = tuple(cards), grammar(ENGLISH).vocabulary
+        self.add(cards)
 
     def including(self, words: Iterable[str]) -> "Vocabulary":
         wider = copy(self)
@@ -40,39 +23,11 @@ class Vocabulary:
         return wider
 
     def add(self, pieces: Iterable[str]) -> None:
-        new = dict.fromkeys(piece.lower() for piece in pieces)
-        self._sounds = self._sounds | {piece: sound_of(piece) for piece in new}
-        self._familiar = self._familiar | {word for piece in new for word in _matched_as(piece)}
+        self._familiar = self._familiar | {word for piece in pieces for word in _matched_as(piece.lower())}
 
     def strange(self, text: str) -> int:
         """How many of the words are in no phrase, card or name."""
         return sum(not self._familiar.issuperset(_matched_as(word)) for word in text.split())
-
-    def sound_alikes(self, text: str) -> Iterator[str]:
-        """`text` with one or two of its words swapped for familiar ones."""
-        words = text.lower().split()
-        for size in (1, 2):
-            for first in range(len(words) - size + 1):
-                old = " ".join(words[first : first + size])
-                for _, _, new in _nearest(old, self._sounds, SWAPS + 1):
-                    if new.split() != _words(old):
-                        yield " ".join(
-                            [
-                                *words[:first],
-                                new + "," * (old.endswith(",") and not new.endswith(f" {_JOINER}")),
-                                *words[first + size :],
-                            ]
-                        )
-
-
-def sounding_like(text: str, phrases: Sequence[str]) -> list[str]:
-    sounds = {phrase: sound_of(phrase) for phrase in phrases}
-    return [phrase for _, _, phrase in _nearest(text, sounds, 1)]
-
-
-def _nearest(text: str, sounds: dict[str, str], limit: int) -> list[tuple[str, float, str]]:
-    scorer = Levenshtein.normalized_similarity
-    return process.extract(sound_of(text), sounds, scorer=scorer, score_cutoff=LEAST_LIKENESS, limit=limit)
 
 
 def _words(text: str) -> list[str]:

@@ -17,7 +17,7 @@ from host.ears.timing import GREETING, LONGEST_REPLY, MARGIN, ONSET, SCAN_EVERY,
 from host.ears.vocabulary import sound_of
 
 WINDOW = 2.0  # seconds: the longest wake word, the time between two scans, and a margin
-_LONG_WINDOW = 2.39  # the most that the recogniser hears at once
+_LONG_WINDOW = 2.39  # the most that the encoder was taught to hear two voices in
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class WakeWatcher:
         """A place where the word seems to be, as a call, a doubtful one or none."""
         near_start = call.began < stretch.began + GREETING
         # A word shorter than the one that the thresholds were fitted on turns up in more talk.
-        a_sound = fitted().in_talk["sounds"] / fitted().in_talk["quick"]
+        a_sound = fitted().in_talk["sounds"] / fitted().in_talk["sounded"]
         shortness = a_sound * max(len(sound_of(load("addressing")["wake_word"])) - len(sound_of(call.word)), 0)
         in_talk = replace(call, doubt=call.doubt + shortness)
         weighed = call if near_start else in_talk

@@ -34,7 +34,7 @@ def terms(clues: Sequence[float]) -> NDArray[np.float64]:
 
 
 def case_of(route: str, players: int, *, written: bool = False) -> str:
-    """`written` is whether Whisper heard the voices too."""
+    """`written` is whether the decoder heard the voices too."""
     return "three" if route == "mixed" and players > 2 else route + ", written" * written
 
 

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from audio.recognition.ctc import Scores
-from audio.recognition.phones import SCENES, Hearing
+from audio.recognition.encoder import SCENES, Hearing
 from grammars.words import answer_vocabulary, zipf
 from host.referee.candidates import Numbers, PilePrior, Shortlist, vocabulary
 from host.referee.pairs import Named, Pairs, either_way, ranked, total
@@ -17,7 +17,7 @@ from host.referee.takes import Takes
 
 # Hearings of the same sound share their mistakes, so their likelihoods count for less than their sum.
 TRUST_TOGETHER, TRUST_ALONE, TRUST_STEERED = 0.9, 0.9, 0.55
-_TRUST_BESIDE, _TRUST_WRITTEN = 0.65, 0.8  # the recogniser and Whisper, where both have heard a voice
+_TRUST_BESIDE, _TRUST_WRITTEN = 0.65, 0.8  # the phonemes and the decoder, where both have heard a voice
 _UNWRITTEN, _UNLISTED_ZIPF = -12.5, 2.5
 TOO_FEW = ("nothing", "one")
 
@@ -78,8 +78,8 @@ def _apart(takes: Takes, shortlist: Shortlist) -> Evidence:
     """Of three voices, the two that agree best decide, and the two that agree least say whether all do."""
     fits = [_one_voice(hearings, shortlist) for hearings in takes.singly]
     if takes.written:
-        by_whisper = (_written_fit(written, shortlist) for written in takes.written)
-        fits = [_TRUST_BESIDE * fit + _TRUST_WRITTEN * other for fit, other in zip(fits, by_whisper, strict=True)]
+        by_decoder = (_written_fit(written, shortlist) for written in takes.written)
+        fits = [_TRUST_BESIDE * fit + _TRUST_WRITTEN * other for fit, other in zip(fits, by_decoder, strict=True)]
     twos = sorted((Pairs(np.add.outer(*two), shortlist) for two in combinations(fits, 2)), key=lambda two: two.odds)
     best = twos[-1]
     if len(fits) == 2:
@@ -106,7 +106,7 @@ def _one_voice(hearings: list[Hearing], shortlist: Shortlist) -> Numbers:
 
 
 def _written_fit(written: Scores, shortlist: Shortlist) -> Numbers:
-    """Whisper favours common words, and the pile's prior must not count that twice."""
+    """The decoder favours common words, and the pile's prior must not count that twice."""
     names = answer_vocabulary()
     places = [min(bisect_left(names, word), len(names) - 1) for word in shortlist.words]
     fits = [written[at] if names[at] == word else -np.inf for at, word in zip(places, shortlist.words, strict=True)]

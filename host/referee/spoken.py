@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from audio.recognition.phones import PhoneRecogniser
-from audio.recognition.whisper import Whisper
+from audio.recognition.decoder import Decoder
+from audio.recognition.encoder import Encoder
 from audio.samples import Samples
 from grammars.words import fault
 from host.messages import Foul, RefereeQuestion, Ruling
@@ -18,10 +18,10 @@ SURE_OF_WORD, SURE_OF_PAIR, SURE_OF_FOUL, FEAR_OF_FOUL, SURE_OF_ALL = 0.7, 0.9, 
 
 
 class Referee:
-    def __init__(self, caution: str = "normal", whisper: Whisper | None = None) -> None:
-        """With `whisper`, it rules more often on voices that it hears apart."""
+    def __init__(self, caution: str = "normal", decoder: Decoder | None = None) -> None:
+        """With `decoder`, it rules more often on voices that it hears apart."""
         self.caution = caution
-        self._take_maker = TakeMaker(PhoneRecogniser(), whisper)
+        self._take_maker = TakeMaker(Encoder(), decoder)
         vocabulary()  # built now, not during the first answer
 
     def rule(
@@ -58,7 +58,8 @@ def decide(
     if evidence.too_few_voices > calibration.too_few_voices:
         return Ruling("unsure", doubt="lone")
     match, sure = calibration.chance_of_match(evidence.clues), calibration.sure[caution]
-    if 1 - match >= sure:
+    # To deny a child a true match is the worst mistake that it can make.
+    if 1 - match >= (max(sure, calibration.sure["careful"]) if question.with_children else sure):
         words, chance = evidence.differing
         if len(words) == 2 and all(words) and question.agree(*words):  # two words that this table calls one
             return Ruling("match", words, True) if chance >= SURE_OF_PAIR else Ruling("unsure", doubt="words")

@@ -12,8 +12,8 @@ from audio.cleaning.colour import evened
 from audio.cleaning.wiring import wiring_of
 from audio.detection.bursts import find_bursts
 from audio.recognition.ctc import Scores, spot
-from audio.recognition.phones import FRAME, SCENES, Hearing, PhoneRecogniser
-from audio.recognition.whisper import Whisper
+from audio.recognition.decoder import Decoder
+from audio.recognition.encoder import FRAME, SCENES, Encoder, Hearing
 from audio.samples import RATE, Samples, resample
 from grammars.language import load
 from grammars.words import answer_vocabulary
@@ -33,13 +33,13 @@ class Takes:
     together: list[Hearing]  # of all the voices at once
     singly: list[list[Hearing]]  # of each voice, as far as it can be had alone
     route: Route
-    written: Sequence[Scores] = ()  # for voices that are apart: how well Whisper finds each answer to fit
+    written: Sequence[Scores] = ()  # for voices that are apart: how well the decoder finds each answer to fit
     ended: float = 0.0  # seconds into the clip, for voices at once
 
 
 class TakeMaker:
-    def __init__(self, recogniser: PhoneRecogniser, whisper: Whisper | None = None) -> None:
-        self._recogniser, self._whisper = recogniser, whisper
+    def __init__(self, encoder: Encoder, decoder: Decoder | None = None) -> None:
+        self._encoder, self._decoder = encoder, decoder
 
     def takes(
         self,
@@ -89,14 +89,14 @@ class TakeMaker:
         return self._apart(separation.nearest_voices(words[:, nearest]))
 
     def _apart(self, voices: Sequence[Samples]) -> Takes:
-        """Whisper adds nothing on voices at once, but on one voice it errs in other ways than the recogniser."""
-        whisper = self._whisper
-        written = [whisper.word_fits(voice, answer_vocabulary()) for voice in voices] if whisper else []
-        return Takes([], [self._hear(voice, speeds=1 if whisper else 3) for voice in voices], "apart", written)
+        """The decoder writes down only one voice, but errs in other ways than the phonemes do."""
+        singly, decoder = [self._hear(voice) for voice in voices], self._decoder
+        written = [decoder.word_fits(hearings[1], answer_vocabulary()) for hearings in singly] if decoder else []
+        return Takes([], singly, "apart", written)
 
     def _hear(self, *sounds: Samples, speeds: int = 3) -> list[Hearing]:
         played = (resample(sound, round(RATE * speed), RATE) for sound, speed in zip(cycle(sounds), SPEEDS[:speeds]))
-        return [self._recogniser.listen(sound if turn == 1 else evened(sound)) for turn, sound in enumerate(played)]
+        return [self._encoder.listen(sound if turn == 1 else evened(sound)) for turn, sound in enumerate(played)]
 
     def _words_in(self, clip: Samples, count_ends: float) -> slice | None:
         """The first stretch of speech that is not the count, a laugh or a clatter."""
@@ -108,13 +108,13 @@ class TakeMaker:
             if count_ends and start < after_count:
                 start += self._counting_along(_loudest(clip[start : burst.end][:LONGEST]))
             words = clip[start : burst.end][:LONGEST]
-            if len(words) > RATE // 4 and SCENES[self._recogniser.listen(_loudest(words)).scene.argmax()] != "nothing":
+            if len(words) > RATE // 4 and SCENES[self._encoder.listen(_loudest(words)).scene.argmax()] != "nothing":
                 return slice(start, start + len(words))
         return None
 
     def _counting_along(self, sound: Samples) -> int:
         """How many samples at the start are players saying "three" with the host."""
-        streams = self._recogniser.listen(sound).streams
+        streams = self._encoder.listen(sound).streams
         fit, first, last = max(spot(stream, THREE) for stream in streams)
         return (last + 4) * FRAME if fit > -4 and first * FRAME < RATE // 2 else 0
 

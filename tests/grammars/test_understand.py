@@ -209,3 +209,8 @@ def test_a_number_of_several_words_is_read_whole(text, words):
 @pytest.mark.parametrize("sentence", ["never try that again", "please don't do it again", "let's not do that again"])
 def test_what_is_forbidden_is_not_done_again(sentence):
     assert understand(sentence, "game_over", woke=True) == []
+
+
+@pytest.mark.parametrize("sentence", ["let's build the piles, folks", "can we build our own piles tonight"])
+def test_to_build_piles_is_not_to_build_with_bricks(sentence):
+    assert [intent.slots for intent in understand(sentence, "idle", woke=True)] == [{"dealing": "draft"}]

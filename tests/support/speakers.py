@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from audio.files import read_sound
-from audio.recognition.models import ModelError, whisper_path
+from audio.recognition.models import ModelError, decoder_path
 from audio.samples import RATE, trimmed
 from host.storage import paths
 
@@ -40,7 +40,7 @@ def hiss(seconds, level=0.002):
 
 def installed_models():
     try:
-        whisper_path(paths.models_dir())
+        decoder_path(paths.models_dir())
     except ModelError as error:
         pytest.skip(str(error))
     return paths.models_dir()

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from audio.recognition.phones import WEIGHTS, PhoneRecogniser
+from audio.recognition.encoder import Encoder
+from audio.recognition.models import WEIGHTS
 from audio.samples import RATE
 from tests.support.speakers import hiss, say
 from tools.scenes.clips import is_held_out
@@ -60,7 +61,7 @@ def test_it_labels_trains_and_goes_on_from_the_weights_that_it_kept(folders, tmp
     assert "development at 2:" in capsys.readouterr().out
     weights = progress / WEIGHTS.name
     assert weights.read_bytes() != WEIGHTS.read_bytes()
-    assert np.isfinite(PhoneRecogniser(weights).listen(say("lemon")).streams).all()
+    assert np.isfinite(Encoder(weights).listen(say("lemon")).streams).all()
     (tmp_path / "work" / "checkpoint.pt").unlink()  # as on another machine
     training.main([*map(str, options), "--steps", "3"])
     assert "making" not in capsys.readouterr().out

@@ -8,10 +8,10 @@ import sys
 import numpy as np
 import sounddevice
 
-from audio.recognition.models import whisper_path
 from audio.samples import RATE
 from audio.speaking.voices import Voice, choose_engines
 from host.storage.paths import models_dir
+from tools.benchmarks.stock_whisper import stock_whisper
 
 FRAMES = RATE // 50
 SILENT_BLOCKS = 25  # half a second
@@ -31,7 +31,7 @@ def utterance(microphone):
 def main():
     from faster_whisper import WhisperModel  # after `audio`, which switches off ONNX Runtime's telemetry
 
-    model = WhisperModel(str(whisper_path(models_dir())))
+    model = WhisperModel(str(stock_whisper()))
     voice = Voice(choose_engines("auto", models_dir()))
     voice.render("Loaded.")
     with sounddevice.OutputStream(RATE, channels=1, latency=0.06) as speaker:

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from audio.recognition.models import whisper_path
-from audio.recognition.whisper import Whisper
+from audio.recognition.decoder import Decoder
+from audio.recognition.models import decoder_path
 from audio.samples import RATE
 from host.ears import Ears
 from host.ears.vocabulary import sound_of
@@ -82,7 +82,7 @@ def recordings(options):
         return
     try:
         homes, count = [Home(options.folder, seed) for seed in SEEDS], options.scenes
-        referee = Referee(options.caution, Whisper(whisper_path(models_dir())))
+        referee = Referee(options.caution, Decoder(decoder_path(models_dir())))
         for group in homes[0].groups:
             for name, apart in (("two at once", False), ("one at a time", True)):
                 yield _shares(

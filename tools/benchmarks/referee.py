@@ -5,11 +5,10 @@ import time
 
 import numpy as np
 
-from audio.recognition.models import whisper_path
 from host.messages import RefereeQuestion
 from host.referee.spoken import Referee
-from host.storage.paths import models_dir
 from tests.support.answers import at_once
+from tools.benchmarks.stock_whisper import stock_whisper
 
 TURNS = (
     (("lemon", "lemon"), ("sour", "yellow")),
@@ -35,7 +34,7 @@ def verdict(options):
     allowed = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {options.core})
     # One thread, since the default four would only wait for each other on one core.
-    peer, referee = WhisperModel(str(whisper_path(models_dir())), cpu_threads=1), Referee()
+    peer, referee = WhisperModel(str(stock_whisper()), cpu_threads=1), Referee()
     for microphones in (1, 2, 4):
         turns = [(at_once(*words, microphones=microphones), RefereeQuestion(cards)) for words, cards in TURNS]
         ours = cpu_seconds(lambda clip, question: referee.rule([clip], question), turns)

@@ -3,20 +3,39 @@
 import argparse
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict, replace
 from pathlib import Path
 
-from audio.recognition.models import ModelError, whisper_path
-from audio.recognition.phones import PhoneRecogniser
+import numpy as np
+
+from audio.recognition.decoder import Decoder
+from audio.recognition.encoder import Encoder
+from audio.recognition.models import ModelError, decoder_path
 from audio.recognition.spotting import Spotter
-from audio.recognition.whisper import Whisper
 from grammars.words import pronunciations
 from host.referee.calibration import FITTED
 from host.referee.takes import TakeMaker
 from host.storage.paths import models_dir
 from tools.calibration import ears, referee
 from tools.calibration.utterances import Scriptwriter
+from tools.scenes.corpus import Corpus
 from tools.scenes.options import add_corpus_options, corpus_of
+
+
+def _fit_referee(corpus: Corpus, decoder: Path) -> dict[str, object]:
+    trials = list(referee.trials(corpus, TakeMaker(Encoder(), Decoder(decoder))))
+    cases = referee.fit(trials)
+    print(*referee.curves(trials, cases), sep="\n", flush=True)
+    return {case: asdict(one) for case, one in cases.items()}
+
+
+def _fit_ears(corpus: Corpus, decoder: Path) -> dict[str, object]:
+    trier = ears.Trier(Decoder(decoder), Spotter(pronunciations))
+    trials, places = ears.tried(Scriptwriter(corpus, draw=2), trier, corpus.size)
+    fitted = ears.fit(trials, places)
+    print(*ears.outcomes(trials, fitted.text), sep="\n", flush=True)
+    return asdict(fitted)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -26,16 +45,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     corpus = corpus_of(parser, options, held_out=True)
     try:
-        whisper, recogniser = Whisper(whisper_path(models_dir())), PhoneRecogniser()
+        decoder = decoder_path(models_dir())
     except ModelError as error:
         parser.error(str(error))
-    trials = list(referee.trials(corpus, TakeMaker(recogniser, whisper)))
-    cases = referee.fit(trials)
-    print(*referee.curves(trials, cases), sep="\n", flush=True)
-    trier = ears.Trier(whisper, Spotter(pronunciations, recogniser))
-    fitted = ears.calibrate(Scriptwriter(corpus, draw=2), trier, corpus.size)
-    numbers = {"referee": {case: asdict(one) for case, one in cases.items()}, "ears": asdict(fitted)}
-    options.fitted.write_text(json.dumps(numbers, indent=1) + "\n")
+    corpus.theatre(corpus.cast(), np.random.default_rng())  # makes what both halves read, before they could race for it
+    with ProcessPoolExecutor(1) as other_core:
+        cases = other_core.submit(_fit_referee, replace(corpus), decoder)
+        numbers = {"ears": _fit_ears(corpus, decoder), "referee": cases.result()}
+    options.fitted.write_text(json.dumps(numbers, indent=1, sort_keys=True) + "\n")
 
 
 if __name__ == "__main__":

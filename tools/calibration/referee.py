@@ -17,8 +17,8 @@ Numbers = NDArray[np.float64]
 
 # (table, microphones, voices, turns)
 TRIALS = (
-    ("adults", "one", 2, 700),
-    ("children", "one", 2, 200),
+    ("adults", "one", 2, 600),
+    ("children", "one", 2, 400),
     ("adults", "one", 1, 200),
     ("adults", "one", 3, 250),
     ("adults", "pair", 2, 170),
@@ -27,7 +27,8 @@ TRIALS = (
     ("adults", "apart", 2, 220),
     ("children", "apart", 2, 60),
 )
-WRONG = {"careful": 0.004, "normal": 0.015, "bold": 0.04}  # shares of all turns
+WRONG = {"careful": 0.006, "normal": 0.02, "bold": 0.05}  # shares of the turns of the group that fares worst
+SMALLEST_GROUP = 50  # turns
 LEAST_SURE = {"careful": 0.93, "normal": 0.8, "bold": 0.65}
 LONE_VOICES_BELIEVED = 0.02
 
@@ -35,20 +36,21 @@ LONE_VOICES_BELIEVED = 0.02
 @dataclass(frozen=True)
 class Trial:
     case: str
-    table: str
+    group: str  # the kind of table and of room
     is_lone: bool
     is_match: bool
     evidence: Evidence
 
 
 def weighed(turn: Turn, ear: TakeMaker) -> Iterator[Trial]:
-    """Voices that are apart are weighed with Whisper and without, since it may not be installed."""
+    """Voices that are apart are weighed with the decoder and without, since it may not be installed."""
     players = max(len(turn.said), 2)
     takes = ear.takes(turn.clips, players, turn.seats)
     if not isinstance(takes, str):
         for heard in (takes, replace(takes, written=()))[: 1 + bool(takes.written)]:
             case = case_of(heard.route, players, written=bool(heard.written))
-            yield Trial(case, turn.table, turn.kind == "one", turn.is_match, weigh(heard, turn.pile, players))
+            group = f"{turn.table}, {'far' if turn.is_far else 'near'}"
+            yield Trial(case, group, turn.kind == "one", turn.is_match, weigh(heard, turn.pile, players))
 
 
 def trials(corpus: Corpus, ear: TakeMaker) -> Iterator[Trial]:
@@ -71,14 +73,28 @@ def _too_few_voices(lone: Sequence[Evidence], mixed: Calibration) -> float:
     return round(min([0.8, *ruled[int(LONE_VOICES_BELIEVED * len(lone)) :]]), 3)
 
 
+def _needed(odds: Numbers, truth: NDArray[np.bool_], wrong: float) -> float:
+    """The sureness from which one group's share of mistakes stays below `wrong`.
+
+    The mistakes are those expected once the odds are refitted to the group, which vary far less than counted ones.
+    """
+    inputs = np.column_stack([np.ones(len(odds)), odds])
+    honest, surest_first = inputs @ _logistic(inputs, truth), np.argsort(-np.abs(odds))
+    expected = np.cumsum(special.expit(-honest * np.sign(odds))[surest_first]) / len(odds)
+    return float(special.expit(np.abs(odds[surest_first[max(int((expected < wrong).sum()) - 1, 0)]])))
+
+
 def _fit_case(done: Sequence[Trial]) -> Calibration:
     inputs, truth = np.array([terms(trial.evidence.clues) for trial in done]), np.array([t.is_match for t in done])
-    weights = _logistic(inputs, truth)
-    sureness = np.sort(special.expit(np.abs(inputs @ weights)))[::-1]
-    # The expected mistakes, which vary far less from one draw of scenes to the next than the counted ones.
-    expected = np.cumsum(1 - sureness) / len(done)
+    weights, groups = _logistic(inputs, truth), np.array([trial.group for trial in done])
+    members = [
+        np.full(len(done), True),
+        *(these for one in set(groups) if (these := groups == one).sum() >= SMALLEST_GROUP),
+    ]
     sure = {
-        caution: round(max(float(sureness[max(int((expected < wrong).sum()) - 1, 0)]), LEAST_SURE[caution]), 3)
+        caution: round(
+            max(LEAST_SURE[caution], *(_needed(inputs[one] @ weights, truth[one], wrong) for one in members)), 3
+        )
         for caution, wrong in WRONG.items()
     }
     return Calibration(weights.round(4).tolist(), sure, too_few_voices=1)
@@ -93,9 +109,9 @@ def fit(done: Sequence[Trial]) -> dict[str, Calibration]:
 
 
 def curves(done: Sequence[Trial], fitted: dict[str, Calibration]) -> Iterator[str]:
-    """For each case and table: the shares ruled and ruled wrongly at each caution."""
-    for case, table in sorted({(trial.case, trial.table) for trial in done}):
-        these = [trial for trial in done if (trial.case, trial.table, trial.is_lone) == (case, table, False)]
+    """For each case and group: the shares ruled and ruled wrongly at each caution."""
+    for case, group in sorted({(trial.case, trial.group) for trial in done}):
+        these = [trial for trial in done if (trial.case, trial.group, trial.is_lone) == (case, group, False)]
         chance = np.array([fitted[case].chance_of_match(trial.evidence.clues) for trial in these])
         truth, points = np.array([trial.is_match for trial in these]), []
         for caution, threshold in fitted[case].sure.items():
@@ -103,4 +119,4 @@ def curves(done: Sequence[Trial], fitted: dict[str, Calibration]) -> Iterator[st
             points.append(f"{caution} {ruled.mean():.0%} ruled, {(ruled & ((chance > 0.5) != truth)).mean():.1%} wrong")
         pairs = truth.sum() * (~truth).sum()
         area = stats.mannwhitneyu(chance[truth], chance[~truth])[0] / pairs if pairs else np.nan
-        yield f"{case}, {len(these)} turns of {table}: AUC {area:.3f}; {'; '.join(points)}"
+        yield f"{case}, {len(these)} turns of {group}: AUC {area:.3f}; {'; '.join(points)}"

@@ -10,8 +10,10 @@ from audio.samples import RATE, Samples
 from grammars import words
 from grammars.deck import builtin_deck
 from grammars.language import COMMANDS, MOMENTS, load
+from grammars.meaning.model import NOT_FOR_ME
 from grammars.understand import phrases
 from host.ears.cards import JOINER, Cards
+from host.ears.timing import LONGEST_COMMAND
 from host.messages import Listen
 from tools.scenes import sentences, synthesis
 from tools.scenes.casting import Part, Pool
@@ -19,10 +21,12 @@ from tools.scenes.clips import READ_ALOUD, is_held_out, levelled
 from tools.scenes.corpus import SHARES, Corpus
 from tools.scenes.director import COMPUTER, Scene, Voice
 from tools.scenes.performing import revoiced
+from tools.scenes.script import FIRST_NAMES, WAKE_WORD, Script
+from tools.scenes.splicing import Splicer
 from tools.scenes.turns import table_cast
 
 LEAD = 1.0  # seconds of the room's own sound, from which the ears learn its level
-WAKE_WORD: str = load("addressing")["wake_word"]
+USUAL = ("setting_up", "playing")  # situations, for a sentence that may come at any time
 ASKING = {"yes_no": "yes_no", "same_word": "yes_no", "number": "number", "ready": "ready"}  # moment: what is awaited
 SPOKEN = ("A", "word")  # stands for sounds that are not needed
 
@@ -85,6 +89,29 @@ class Scriptwriter:
                 voice = self._synthetic(f"{WAKE_WORD}, {meant}")
             yield Utterance(kind, self.heard([voice], self._rng.uniform(10, 28)), listen, meant)
 
+    def sentences(self, count: int) -> Iterator[Utterance]:
+        """Everyday wordings after the wake word, and household talk while a pile is due, which is so like one."""
+        director, script = self._director, Script(held_out=True, seed=int(self._rng.integers(2**31)))
+        talk = [one for one in script.meanings if one.name == NOT_FOR_ME]
+        situations, splicer = load("meanings")["situations"], Splicer(self._corpus.recordings)
+        for number in range(count):
+            is_talk = number % 4 == 0
+            meaning = director.pick(talk if is_talk else script.meanings)
+            moment = "pile" if is_talk else director.pick(situations[director.pick(meaning.when or USUAL)][:3])
+            text = script.saying(meaning)
+            named = [word.title() for word in sentences.words_of(text) if word in FIRST_NAMES]
+            names = () if MOMENTS[moment].between_games else (*named, director.pick(FIRST_NAMES).title())
+            listen = Listen(MOMENTS[moment].waits_for or moment, moment, hints=names, names=names)
+            spliced = splicer.say(f"{WAKE_WORD}, {text}", self._rng) if self._rng.random() < 0.4 else None
+            voice = (
+                self._synthetic(f"{WAKE_WORD}, {text}")
+                if spliced is None
+                else Voice(levelled(spliced), LEAD, 0, SPOKEN)
+            )
+            if voice.end < LONGEST_COMMAND:
+                kind = "household talk" if is_talk else "sentence" if spliced is None else "spliced sentence"
+                yield Utterance(kind, self.heard([voice], self._rng.uniform(14, 30)), listen, text)
+
     def piles(self, count: int, known: float = 0.25) -> Iterator[Utterance]:
         """One person reads two or three of their own words. With the chance `known`, the box has shown them before.
 
@@ -145,4 +172,5 @@ class Scriptwriter:
         return self._director.pick([part for part in self._cast.words.parts if part.clip.text in listed])
 
     def _synthetic(self, text: str) -> Voice:
-        return Voice(levelled(revoiced(synthesis.say(text, "kal16", self._rng), self._rng)), LEAD, 0, SPOKEN)
+        samples = synthesis.say(text, "kal16", self._rng)
+        return Voice(levelled(revoiced(samples, self._rng) if self._rng.random() < 0.5 else samples), LEAD, 0, SPOKEN)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from audio.recognition.phones import FRAME
+from audio.recognition.encoder import FRAME
 from audio.samples import RATE, Samples
 from tools.scenes import nonwords
 from tools.scenes.casting import Cast, Part, Phones
@@ -36,7 +36,7 @@ class Voice:
 @dataclass(frozen=True)
 class Scene:
     voices: list[Voice]
-    kind: str  # one of audio.recognition.phones.SCENES
+    kind: str  # one of audio.recognition.encoder.SCENES
     signal_to_noise: float
     written: str | None = None  # what should be written down, where that is asked
 

@@ -9,7 +9,7 @@ from grammars import words
 from grammars.deck import builtin_deck
 from grammars.language import COMMANDS, load
 from grammars.words.numbers import spell_number
-from tools.meaning.corpus import read_meanings, versions
+from tools.meaning.corpus import Meaning, read_meanings, versions
 from tools.scenes.clips import is_held_out
 
 WAKE_WORD: str = load("addressing")["wake_word"]
@@ -33,7 +33,7 @@ def with_few_commas(text: str) -> str:
 class Script:
     def __init__(self, *, held_out: bool, seed: int) -> None:
         self._chance = Random(seed)
-        self._meanings = [
+        self.meanings = [
             replace(meaning, say=(sentence,), times=1)
             for meaning in read_meanings()
             for sentence in meaning.say
@@ -46,7 +46,12 @@ class Script:
         if chance.random() < 0.2:  # the manual's own wordings are the commonest
             number = chance.randint(1, 12 if chance.random() < 0.7 else 99)
             return as_spoken(chance.choice(self._examples).replace("#", str(number)))
-        said = next(versions(chance.choice(self._meanings), chance.getrandbits(32), 0))
+        if chance.random() < 0.03:  # the wake word is only spoken of
+            return f"{chance.choice(load('addressing')['determiners'])} {WAKE_WORD} {self.sentence()}"
+        return self.saying(chance.choice(self.meanings))
+
+    def saying(self, meaning: Meaning) -> str:
+        said = next(versions(meaning, self._chance.getrandbits(32), 0))
         # The sentences were written with few names, which the recogniser must not come to expect.
         renamed = re.sub(r"\b[A-Z][a-z]+\b(?!')", self._another_name, said)
         return as_spoken(renamed)

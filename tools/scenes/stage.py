@@ -31,7 +31,7 @@ class Stage:
     household: Mapping[str, Sequence[Samples]]
     talk: Sequence[Part]
     rng: np.random.Generator
-    close: float = 0.06  # the chance of a close or steered microphone
+    close: float = 0.12  # the chance of a close or steered microphone
 
     def render(self, scene: Scene, length: int) -> Samples:
         """[length, microphones]"""

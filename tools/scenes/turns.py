@@ -16,6 +16,7 @@ from tools.scenes.clips import READ_ALOUD, Clip
 from tools.scenes.corpus import Corpus, pronounce
 from tools.scenes.director import Director, Scene, Voice
 from tools.scenes.performing import perform
+from tools.scenes.rooms import Room
 from tools.scenes.stage import Stage
 
 TABLES: dict[str, Mapping[str, float]] = {
@@ -25,17 +26,19 @@ TABLES: dict[str, Mapping[str, float]] = {
 EVERYDAY = 3.3  # Zipf frequency
 DELIBERATE = 0.085  # seconds a sound
 SILENCE = 0.5
+DIRECT = RATE // 400  # samples after the peak of a room's response
 
 
 @dataclass(frozen=True)
 class Turn:
     table: str
     microphones: str
-    kind: str  # one of audio.recognition.phones.SCENES
+    kind: str  # one of audio.recognition.encoder.SCENES
     said: tuple[str, ...]
     clips: list[Samples]
     seats: list[Samples]
     pile: PilePrior
+    is_far: bool  # the room's ring is louder than the direct sound
 
     @property
     def is_match(self) -> bool:
@@ -76,7 +79,12 @@ def play(director: Director, stage: Stage, table: str, microphones: str, parts: 
             seats.append(heard(stage, [empty] * (2 + seat) + [talk], noise))
     said = tuple(part.clip.text for part in parts)
     clips = [heard(stage, group, noise) for group in groups]
-    return Turn(table, microphones, kind, said, clips, seats, _pile_for(said, director.rng))
+    return Turn(table, microphones, kind, said, clips, seats, _pile_for(said, director.rng), _is_far(stage.rooms[0]))
+
+
+def _is_far(room: Room) -> bool:
+    energy = np.square(room[0, 0])
+    return bool(2 * energy[: energy.argmax() + DIRECT].sum() < energy.sum())
 
 
 def heard(stage: Stage, voices: list[Voice], signal_to_noise: float) -> Samples:

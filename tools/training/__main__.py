@@ -7,11 +7,11 @@ from pathlib import Path
 
 import torch
 
-from audio.recognition.phones import WEIGHTS
+from audio.recognition.models import WEIGHTS
 from tools.scenes.options import add_corpus_options, corpus_of
 from tools.training.curve import LAST_STEP, Curve
 from tools.training.development import development_set, figures, number_of
-from tools.training.export import export, restore, restore_network
+from tools.training.export import export, restore
 from tools.training.losses import Listener
 from tools.training.network import whispers_encoder
 from tools.training.trainer import Trainer
@@ -21,11 +21,10 @@ SECONDS_PER_LEG = 40 * 60  # the most that a machine going down can cost
 
 
 def _untrained(is_from_whisper: bool) -> Listener:
+    if not is_from_whisper:
+        return restore(WEIGHTS.parent)
     listener = Listener()
-    if is_from_whisper:
-        listener.network.encoder = whispers_encoder()
-    else:
-        listener.network = restore_network(WEIGHTS)
+    listener.network.encoder = whispers_encoder()
     return listener
 
 

@@ -8,8 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from audio.recognition.phones import FRAME, SCENES, features
+from audio.recognition.encoder import FRAME, SCENES, features
 from audio.samples import RATE
+from grammars.words import zipf
 from tools.scenes.casting import Phones
 from tools.scenes.director import Scene
 from tools.scenes.script import FIRST_NAMES
@@ -19,7 +20,8 @@ from tools.scenes.stage import Stage
 # Seconds, and how many scenes make a batch. Few lengths, so that few matrix kernels are compiled.
 ANSWER_WINDOWS = {0.64: 32, 0.72: 30, 0.8: 28, 0.92: 26, 1.08: 24, 1.32: 20, 1.76: 16, 2.4: 12}
 SPEECH_WINDOWS = {0.88: 28, 1.28: 22, 1.92: 16, 2.56: 12, 3.2: 10, 4.0: 8, 5.12: 6, 6.72: 5, 10.0: 3}
-HINTED = 0.2  # of the batches of speech
+RARE = 3.3  # Zipf frequency
+HINTED = 0.3  # of the batches of speech
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,14 @@ def batches(draw: Callable[[], Scene], stage: Stage, windows: dict[float, int]) 
 
 def _hints(text: str, others: Sequence[str], rng: np.random.Generator) -> str:
     """Names and words to expect. Most are not said, so that a hint is believed only where it fits the sound."""
-    said = [word for word in words_of(text) if rng.random() < (0.85 if word in FIRST_NAMES else 0.03 * (len(word) > 4))]
-    unsaid = [*rng.choice(FIRST_NAMES, rng.integers(1, 5)), *words_of(str(rng.choice(others)))[-1:] * bool(others[1:])]
+
+    def is_hinted(word: str) -> bool:
+        """Rare words stand in for the names that no list has."""
+        return rng.random() < (0.85 if word in FIRST_NAMES else 0.6 if zipf(word) < RARE else 0.03 * (len(word) > 4))
+
+    said = list(filter(is_hinted, words_of(text)))
+    elsewhere = [
+        word for other in rng.permutation(others) if other != text for word in words_of(other) if is_hinted(word)
+    ]
+    unsaid = [*rng.choice(FIRST_NAMES, rng.integers(1, 4)), *elsewhere[: rng.integers(1, 4)]]
     return ", ".join(rng.permutation(list(dict.fromkeys([*said, *unsaid]))))

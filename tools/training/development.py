@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from scipy import stats
 
-from audio.recognition.phones import SCENES
+from audio.recognition.encoder import SCENES
 from tools.scenes.clips import kept
 from tools.scenes.corpus import Corpus
 from tools.scenes.director import Director, Scene

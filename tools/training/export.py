@@ -9,12 +9,13 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from safetensors.torch import load_file, save_file
 
-from audio.recognition.phones import WEIGHTS, features
+from audio.recognition import models
+from audio.recognition.encoder import features
 from audio.samples import RATE
 from tools.training.losses import Listener
 from tools.training.network import Network
 
-NETWORK, ADAPTER = WEIGHTS.name, "decoder-adapter.safetensors"
+NETWORK, ADAPTER = models.WEIGHTS.name, models.ADAPTER.name
 
 
 def export(listener: Listener, folder: Path) -> None:

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from audio.recognition.ctc import PHONE_IDS
-from audio.recognition.phones import VOICES
+from audio.recognition.encoder import VOICES
 from tools.scenes.casting import Phones
 from tools.training.batches import Batch
 from tools.training.decoder import Decoder

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from audio.recognition.ctc import PHONES
+from audio.recognition.encoder import SCENES, VOICES
 from audio.recognition.harmonics import LAYERS as HARMONICS
-from audio.recognition.phones import SCENES, VOICES
 
 BASE = "openai/whisper-base"
 WIDTH, LAYERS, MELS = 512, 6, 80

@@ -16,11 +16,11 @@ import numpy as np
 from audio.devices.choice import DeviceError
 from audio.recognition import models
 from audio.recognition.convert import convert_whisper
+from audio.recognition.decoder import Decoder
 from audio.recognition.download import DownloadError, RemoteFile, check, download, on_the_hub
 from audio.recognition.models import ModelError
 from audio.recognition.recognisers import Expected, Recogniser
 from audio.recognition.vosk import Vosk
-from audio.recognition.whisper import Whisper
 from audio.samples import RATE, Samples
 from audio.speaking.voices import Voice, VoiceError, choose_engines
 from grammars.language import load
@@ -44,15 +44,15 @@ class Catalogue:
 
 
 def published() -> Catalogue:
-    whisper = partial(on_the_hub, "openai/whisper-base.en", "911407f4214e0e1d82085af863093ec0b66f9cd6")
+    whisper = partial(on_the_hub, "openai/whisper-base", "e37978b90ca9030d5170a5c07aadb050351a65bb")
     piper = partial(on_the_hub, "rhasspy/piper-voices", "c10ece1aade47bb51c153c893d14e5bf8e5b7117")
     voice = f"en/en_US/ljspeech/medium/{models.PIPER_VOICE}"
     return Catalogue(
         whisper=(
-            whisper("config.json", "160c1df40a60d4ef5a6014d536fd845c33aabfd1f318458ac7f87cfe91ebbe76"),
-            whisper("generation_config.json", "c5750f05d94777579e00ce26ef65e5d87c108439f90e3ac519df2587b9d5d41f"),
-            whisper("tokenizer.json", "5eb60cec1e77aeeb6869a2bb5a8e01a84c3fe5d072d75369343021fe6f5310d0"),
-            whisper("model.safetensors", "d4dd5542fd6a1d35639e21384238f3bfe6c557c849d392b5905d33ee29e71db5"),
+            whisper("config.json", "a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1"),
+            whisper("generation_config.json", "444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4"),
+            whisper("tokenizer.json", "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"),
+            whisper("model.safetensors", "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b"),
         ),
         piper=(
             piper(f"{voice}.onnx.json", "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860"),
@@ -104,15 +104,28 @@ class Installer:
         self._downloads = models_dir / "downloads"
 
     def whisper(self, spoken: Spoken) -> None:
-        if self._works(models.WHISPER, Whisper, spoken):
+        if self._works(models.DECODER, Decoder, spoken):
             return
-        converted = self._in_source(f"{models.WHISPER}/model.bin")
-        with self._staged(models.WHISPER) as staged:
+        converted = self._in_source(f"{models.DECODER}/model.bin")
+        with self._staged(models.DECODER) as staged:
             if converted:
                 shutil.copytree(converted.parent, staged)
             else:
-                convert_whisper(self._fetch(self._catalogue.whisper, models.WHISPER), staged)
-            self_test(Whisper(staged), spoken)
+                convert_whisper(self._whisper_base(), staged, models.ADAPTER)
+            self_test(Decoder(staged), spoken)
+        for folder in self._models_dir.glob("whisper-*"):
+            if folder.name != models.DECODER:  # it was made for other weights
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def _whisper_base(self) -> Path:
+        """Another Whisper has the same file names, and would write nonsense."""
+        folder = self._fetch(self._catalogue.whisper, models.DECODER)
+        try:
+            for remote in self._catalogue.whisper if self._source else ():
+                check(folder / remote.name, remote)
+        except DownloadError as error:
+            raise ModelError(f"{error}. Fetch it again from openai/whisper-base") from error
+        return folder
 
     def piper(self) -> None:
         files = self._catalogue.piper

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from host.ears.candidates import Sense
-from host.ears.vocabulary import Vocabulary, sounding_like
+from host.ears.names import with_hints
+from host.ears.vocabulary import Vocabulary
 from host.messages import Listen
 
 VOCABULARY = Vocabulary(("sky", "weather", "at night", "bird"))
@@ -22,24 +25,21 @@ def test_what_makes_more_sense_is_likelier(moment, likelier, than):
     assert sense.prior(likelier) > sense.prior(than)
 
 
-@pytest.mark.parametrize(
-    ("heard", "meant"),
-    [
-        ("play connecting", "play connect team"),
-        ("might, bird", "night, bird"),
-        ("first, last in three", "first, last and three"),
-    ],
-)
-def test_familiar_words_are_offered_for_those_that_sound_like_them(heard, meant):
-    assert meant in VOCABULARY.sound_alikes(heard)
-
-
 def test_names_are_familiar_only_while_they_are_hinted():
     assert VOCABULARY.including(["Zelda"]).strange("skip Zelda") == 0
     assert VOCABULARY.strange("skip Zelda") == 1
 
 
-def test_a_listed_phrase_is_found_by_sound():
-    phrases = ("ready", "player two helps", "player six helps")
-    assert sounding_like("Play your two health", phrases) == ["player two helps"]
-    assert sounding_like("banana", phrases) == sounding_like("東京", phrases) == []
+@pytest.mark.parametrize(
+    ("cheap", "dear"),
+    [("what's the score", "louder"), ("louder", "night and bird"), ("night and bird", "that was a miss")],
+)
+def test_the_dearer_a_mistake_the_surer_the_host_must_be(cheap, dear):
+    sense = Sense(Listen("pile", "pile"), VOCABULARY, woke=True)
+    taken = [sum(replace(sense.interpret(text), chance=n / 100).sure for n in range(100)) for text in (cheap, dear)]
+    assert taken[0] > taken[1] > 0
+
+
+def test_a_player_is_tried_in_the_place_of_words_that_sound_like_the_name():
+    assert set(with_hints("it's catherine's turn", ["Kathryn", "Bo"])) == {"it's Kathryn's turn"}
+    assert "skip Marianne" in with_hints("skip mary and", ["Marianne"])

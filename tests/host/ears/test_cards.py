@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 
-from grammars.words.text import ARTICLES
-from host.ears.cards import Cards
+from audio.recognition.ctc import PHONE_IDS
+from grammars.words import pronunciations
+from host.ears.cards import Cards, as_pile
 
 CARDS = Cards(["living room", "fruit", "red", "around the neck"])
 
@@ -12,27 +14,24 @@ def test_some_words_are_likelier_on_a_card(likelier, than):
 
 
 def test_a_card_that_the_box_has_shown_is_expected_again():
-    assert CARDS.including(["Gizmo"]).log_chance("gizmo") > CARDS.log_chance("gizmo") + 5
+    assert Cards([], ["Gizmo"]).log_chance("gizmo") > CARDS.log_chance("gizmo") + 5
+
+
+def sounds_of(text):
+    """Phoneme scores that leave little doubt."""
+    phones = [PHONE_IDS[one] for phone in pronunciations(text)[0] for one in (phone, "_")]
+    return np.where(np.eye(len(PHONE_IDS))[phones], 0, -7).astype(np.float32)
 
 
 @pytest.mark.parametrize(
     ("heard", "meant"),
     [
         ("living room red", "living room, red"),
-        ("fruit, read", "fruit, red"),
-        ("fruit in red", "fruit and red"),
-        ("fruit a red", "fruit and red"),
-        ("read around the neck", "red, around the neck"),
-        ("read and a fruit", "red and a, fruit"),
-        ("a fruit, read", "a, fruit, red"),
+        ("fruit read", "fruit, red"),
+        ("fruit and red", "fruit and red"),
+        ("froop and lemon", "fruit and lemon"),
+        ("red around the neck", "red, around the neck"),
     ],
 )
-def test_a_misheard_pile_has_the_real_one_among_its_alternatives(heard, meant):
-    assert meant in CARDS.alternatives(heard)
-
-
-@pytest.mark.parametrize("talk", ["stop ticking the table", "answer the phone", "run a bath", "peel an orange"])
-def test_commas_do_not_make_a_pile_of_a_sentence(talk):
-    """The grammar would pass over the article, and take the words on either side of it for cards."""
-    items = [item for text in CARDS.alternatives(talk) for item in text.split(", ")[1:-1]]
-    assert items and ARTICLES.isdisjoint(items)
+def test_the_search_finds_the_pile_in_its_sounds(heard, meant):
+    assert meant in map(as_pile, CARDS.word_list.runs(sounds_of(heard), 3))

@@ -24,6 +24,7 @@ def counted(*words, beat=0.75):
 @pytest.mark.parametrize("beat", [0.6, 0.9])
 @pytest.mark.parametrize(("second", "verdict"), [("trumpet", "match"), ("guitar", "miss")])
 def test_the_words_after_their_own_count_are_ruled_on(table, beat, second, verdict):
+    table.set(caution="bold")  # this is about finding the words, not about how sure the referee is of them
     table.expect("ready", "ready", question=QUESTION)
     table.play(1, *counted(beat=beat), together("trumpet", second), 3)
     [answered] = table.findings

@@ -284,3 +284,33 @@ def test_a_move_of_the_draft_needs_no_wake_word(table, voice):
     table.expect("draft", "draft", free_speech=True, moves=moves)
     table.play(0.5, say("White, on winter.", voice), 2)
     assert [intent.slots for intent in table.intents] == [{"card": "white", "onto": "winter"}]
+
+
+@pytest.mark.parametrize(
+    ("moment", "command"),
+    [
+        ("idle", "Mia is six"),
+        ("idle", "play with us"),
+        ("idle", "you be the architect"),
+        ("idle", "let's build the piles ourselves"),
+        ("idle", "what are our house rules"),
+        ("idle", "forget Mia"),
+        ("pile", "read back the turns"),
+        ("pile", "the turn before was a match"),
+        ("pile", "we're on five points"),
+        ("pile", "count sofa and couch as the same"),
+        ("pile", "shuffle the partners"),
+        ("pile", "count slower"),
+        ("dealt", "that's too hard"),
+        ("dealt", "what does reptile mean"),
+        ("roles", "Mia is always the builder"),
+        ("roles", "make rounds thirty seconds longer"),
+        ("roles", "what card was it again"),
+        ("describing", "which brick"),
+    ],
+)
+def test_the_households_commands_work_by_ear(table, moment, command):
+    table.expect(moment, hints=("Mia", "Sam", *("reptile", "green") * (moment == "dealt")), names=("Mia", "Sam"))
+    table.play(1, say(f"Computer, {command}."), 2)
+    [heard] = table.of(Heard)
+    assert list(heard.parsed.intents) == understand(command, moment, woke=True, names=("Mia", "Sam")) != []

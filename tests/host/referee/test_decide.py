@@ -25,6 +25,14 @@ def test_it_asks_between_the_thresholds():
     assert ruling(0.05) == Ruling("miss", ("cake", "pie"), False)
 
 
+def test_it_is_as_careful_as_it_can_be_before_it_denies_a_child():
+    def verdict(odds):
+        evidence = Evidence([4 * math.sinh(odds / 4)], [("cake", 0.9)], (("cake", "pie"), 0.9))
+        return decide(evidence, CALIBRATION, "normal", RefereeQuestion(with_children=True), 2).verdict
+
+    assert [verdict(odds) for odds in (3, -3, -5)] == ["match", "unsure", "miss"]
+
+
 def test_caution_trades_questions_against_mistakes():
     assert ruling(0.95, caution="careful").verdict == "unsure"
     assert ruling(0.8, caution="bold").verdict == "match"

@@ -2,16 +2,17 @@ import io
 import json
 import zipfile
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
 from safetensors.numpy import save
 
 from audio.recognition import models
+from audio.recognition.decoder import Decoder
 from audio.recognition.download import RemoteFile
 from audio.recognition.models import ModelError
 from audio.recognition.recognisers import Expected
-from audio.recognition.whisper import Whisper
 from host.commands.setup import installer
 from host.commands.setup.installer import Catalogue, Installer, run_setup
 from tests.support.file_server import FileServer
@@ -37,13 +38,14 @@ def catalogue(server):
 
 @pytest.fixture
 def with_whisper(tmp_path):
-    (tmp_path / models.WHISPER).symlink_to(models.whisper_path(installed_models()))
+    (tmp_path / models.DECODER).symlink_to(models.decoder_path(installed_models()))
     return tmp_path
 
 
+@cache
 def untrained_whisper():
-    """The published files, for a model of one narrow layer."""
-    width, words, rng = 16, 51865, np.random.default_rng(0)
+    """The published files, for a model of one layer."""
+    width, words, rng = 512, 51865, np.random.default_rng(0)
     shapes = {
         "encoder.conv1": (width, 80, 3),
         "encoder.conv2": (width, width, 3),
@@ -54,17 +56,26 @@ def untrained_whisper():
     for stack, attentions in (("encoder", ["self_attn"]), ("decoder", ["self_attn", "encoder_attn"])):
         linear = ["fc1", "fc2", *(f"{one}.{part}_proj" for one in attentions for part in ("q", "k", "v", "out"))]
         shapes |= {f"{stack}.layers.0.{name}": (width, width) for name in linear}
+        shapes |= {f"{stack}.layers.0.fc1": (4 * width, width), f"{stack}.layers.0.fc2": (width, 4 * width)}
         shapes |= {f"{stack}.layers.0.{name}_layer_norm": (width,) for name in ("final", *attentions)}
         shapes[f"{stack}.layer_norm"] = (width,)
-    tensors = {f"model.{name}.weight": rng.normal(0, 0.1, shape).astype("f") for name, shape in shapes.items()}
-    tensors |= {f"model.{name}.bias": np.zeros(width, "f") for name in shapes if "k_proj" not in name}
+    tensors = {
+        f"model.{name}.weight": rng.integers(-9, 9, shape, "b").astype("e") / 90 for name, shape in shapes.items()
+    }
+    tensors |= {
+        f"model.{name}.bias": np.zeros(shape[-1 if "norm" in name else 0], "f")
+        for name, shape in shapes.items()
+        if "k_proj" not in name
+    }
     layers = {f"{stack}_{part}": 1 for stack in ("encoder", "decoder") for part in ("layers", "attention_heads")}
     generation = {"suppress_tokens": [1], "begin_suppress_tokens": [220], "lang_to_id": {"en": 50259}}
     return {
         "model.safetensors": save(tensors),
         "config.json": json.dumps(layers | {"vocab_size": words}).encode(),
-        "generation_config.json": json.dumps(generation | {"alignment_heads": [[0, 0]]}).encode(),
-        "tokenizer.json": (models.whisper_path(installed_models()) / "tokenizer.json").read_bytes(),
+        "generation_config.json": json.dumps(
+            generation | {"alignment_heads": [[0, 0]], "eos_token_id": 50257}
+        ).encode(),
+        "tokenizer.json": (models.decoder_path(installed_models()) / "tokenizer.json").read_bytes(),
     }
 
 
@@ -73,7 +84,7 @@ def test_whisper_is_downloaded_and_converted_in_spite_of_a_dropped_connection(se
     server.most_bytes = [None, None, None, 100_000]
     Installer(tmp_path, None, catalogue).whisper({})
     assert [name for name, _ in server.requests].count("model.safetensors") == 2
-    assert Whisper(models.whisper_path(tmp_path)).listen(silence(1), Expected(())).guesses
+    assert Decoder(models.decoder_path(tmp_path)).listen(silence(1), Expected(())).guesses
     assert not list((tmp_path / "downloads").iterdir())
 
 
@@ -82,7 +93,7 @@ def test_a_whisper_that_cannot_hear_is_not_installed(server, catalogue, tmp_path
     with pytest.raises(ModelError, match="of 3 test phrases"):
         Installer(tmp_path, None, catalogue).whisper({phrase: say(phrase) for phrase in installer.TEST_PHRASES})
     with pytest.raises(ModelError, match="Run: tablehost setup"):
-        models.whisper_path(tmp_path)
+        models.decoder_path(tmp_path)
 
 
 @pytest.mark.parametrize("name", ["model.safetensors", "config.json", "tokenizer.json"])
@@ -93,13 +104,26 @@ def test_a_truncated_file_in_a_local_folder_is_reported(catalogue, tmp_path, nam
         Installer(tmp_path / "models", tmp_path, catalogue).whisper({})
 
 
+def test_another_whisper_in_a_local_folder_is_refused(tmp_path):
+    for file, content in untrained_whisper().items():
+        (tmp_path / file).write_bytes(content)
+    with pytest.raises(ModelError, match="Fetch it again from openai/whisper-base"):
+        Installer(tmp_path / "models", tmp_path, installer.published()).whisper({})
+
+
+def test_the_decoder_of_earlier_weights_makes_way(catalogue, tmp_path):
+    (tmp_path / "whisper-base.en-int8").mkdir()
+    Installer(tmp_path, installed_models(), catalogue).whisper({})
+    assert [folder.name for folder in tmp_path.iterdir()] == [models.DECODER]
+
+
 def test_a_copied_models_folder_mends_a_damaged_one_with_no_network(server, catalogue, tmp_path, capsys):
-    (tmp_path / models.WHISPER).mkdir()
-    for name in models.WHISPER_FILES:
-        (tmp_path / models.WHISPER / name).write_text("damaged")
+    (tmp_path / models.DECODER).mkdir()
+    for name in models.DECODER_FILES:
+        (tmp_path / models.DECODER / name).write_text("damaged")
     assert run_setup(tmp_path, installed_models(), catalogue=catalogue) == 0
     assert "Whisper is ready" in capsys.readouterr().out
-    assert Whisper(models.whisper_path(tmp_path)).listen(say("yes"), Expected(())).guesses[0].lower() == "yes"
+    assert Decoder(models.decoder_path(tmp_path)).listen(say("yes"), Expected(())).guesses[0].lower() == "yes"
     assert server.requests == []
 
 

@@ -1,7 +1,7 @@
-"""The retrained recogniser: the sounds of up to three voices at once, and how those voices relate."""
+"""The one encoder, trained in rooms. It gives each voice's sounds, how the voices relate, and the decoder's input."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,11 @@ from audio.recognition.cores import recognition_threads
 from audio.recognition.ctc import Scores
 from audio.recognition.harmonics import harmonics
 from audio.recognition.mel import HOP, log_mel
+from audio.recognition.models import WEIGHTS
 from audio.samples import RATE, Samples
 
-WEIGHTS = Path(__file__).with_name("weights") / "voices-at-once.onnx"
 VOICES = 3
+LONGEST = 12  # seconds
 FRAME = 4 * HOP
 FRAMES_PER_SECOND = RATE // FRAME
 # Nobody; one voice; two voices; three voices of which all, two or none agree.
@@ -25,6 +26,7 @@ SCENES = ("nothing", "one", "same", "different", "all", "two", "none")
 class Hearing:
     streams: Scores  # [voices, frames, phones]; n voices take the first n streams, in any order; the rest may echo them
     scene: Scores  # log-probabilities of SCENES
+    encoding: Scores  # [frames, width], for the decoder
 
 
 def features(samples: Samples) -> dict[str, Samples]:
@@ -45,13 +47,21 @@ def _session(weights: Path) -> Any:
     return onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
 
 
-class PhoneRecogniser:
-    """Trained on windows of up to 2.4 seconds. Every instance shares one copy of the weights."""
+@lru_cache(maxsize=4)
+def _hearing(weights: Path, sound: bytes) -> Hearing:
+    inputs = {name: value[None] for name, value in features(np.frombuffer(sound, np.float32)).items()}
+    return Hearing(*(output[0] for output in _session(weights).run(["streams", "scene", "encoding"], inputs)))
+
+
+class Encoder:
+    """Trained on up to ten seconds of speech, and 2.4 of voices at once.
+
+    All instances share the weights and the latest hearings, so a clip is encoded once however many search it.
+    """
 
     def __init__(self, weights: Path = WEIGHTS) -> None:
-        self._session = _session(weights)
+        self._weights = weights
+        _session(weights)
 
     def listen(self, samples: Samples) -> Hearing:
-        inputs = {name: value[None] for name, value in features(samples).items()}
-        streams, scene = self._session.run(["streams", "scene"], inputs)
-        return Hearing(streams[0], scene[0])
+        return _hearing(self._weights, samples[: LONGEST * RATE].astype(np.float32).tobytes())

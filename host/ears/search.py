@@ -1,0 +1,103 @@
+"""The texts that one utterance may have been: free speech, and whatever the moment makes likely."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from audio.recognition.decoder import WrittenOpinion
+from audio.recognition.recognisers import Opinion
+from audio.recognition.spotting import PhoneOpinion
+from grammars.hearsay import chance_not_for_host
+from grammars.language import load
+from host.ears.candidates import Interpretation, Sense, plain
+from host.ears.cards import as_pile
+from host.ears.choice import Choice, softened
+from host.ears.fitted import Clues, fitted, score
+from host.ears.names import about_players, with_first_names, with_hints
+from host.ears.vocabulary import sound_of
+
+# How widely it searches, which trades time for a chance of the right text.
+FREE_TEXTS, PILES, OTHERS = 4, 5, 3
+FAR_BEHIND = 12.0  # a text whose sounds fit this much worse than the best is not shown to the decoder
+FREE_BEHIND, LIKELY_BEHIND = 2.5, 8.0  # log-odds that no sense could make up for
+
+Fits = dict[str, float]
+
+
+class Search:
+    def __init__(self, sense: Sense, sounds: PhoneOpinion, words: WrittenOpinion, extras: Sequence[Opinion]) -> None:
+        self.sense, self.written = sense, words.guesses[0]
+        self._sounds, self._words, self._by_sound = sounds, words, [sounds, *extras]
+        sense.written = set(map(plain, words.guesses))
+        self._likely = dict.fromkeys(filter(None, self._suggested()))
+
+    def choice(self) -> Choice:
+        sounded = self._texts()
+        best, written = max(sounded.values(), default=0), dict(zip(sounded, self._words.fit([*sounded]), strict=True))
+        heard: dict[str, Clues] = {}
+        for text, fit in sounded.items():
+            # Between "knight" and "night" sense must choose, and not the decoder's habits of spelling.
+            spelt = max(one for other, one in written.items() if _as_said(other) == _as_said(text))
+            heard[text] = {"sounded": softened(fit - best), "written": softened(spelt)}
+        options = [
+            (self.sense.interpret(text), {**heard[text], **self.sense.clues_of(text)})
+            for text in self._worth_parsing(heard)
+        ]
+        if any("pile" in clues for _, clues in options):
+            talk = self._chance_of_talk()
+            options = [(one, clues | {"pile_in_talk": talk} if "pile" in clues else clues) for one, clues in options]
+        return Choice([(Interpretation(""), self._none_of(sounded, options[0][1] if options else {})), *options])
+
+    def _suggested(self) -> list[str]:
+        sense, listen = self.sense, self.sense.listen
+        likely = [text for opinion in self._by_sound for text in opinion.guesses]
+        if sense.expects_cards:
+            likely += map(as_pile, self._sounds.runs(sense.cards.word_list, PILES))
+        if sense.any_command or listen.waits_for == "player":
+            likely += self._best_fitting([*about_players(listen.names or ()), *with_hints(self.written, listen.hints)])
+        if sense.any_command:
+            setting_up, due = listen.row.between_games, "bare_names" in listen.row.expected[:1]
+            likely += self._best_fitting(with_first_names(self.written, setting_up=setting_up, due=due))
+        return likely
+
+    def _texts(self) -> Fits:
+        fits = self._fits(filter(None, [*self._words.guesses, *self._likely]))
+        least = max(fits.values(), default=0) - FAR_BEHIND
+        return {text: fit for text, fit in fits.items() if fit > least or text in self._words.guesses}
+
+    def _worth_parsing(self, heard: Mapping[str, Clues]) -> list[str]:
+        """Parsing is the dearest step. A text that the moment did not suggest must be among the best by ear alone."""
+        by_ear = {text: score(clues, fitted().text) for text, clues in heard.items()}
+        ranked = sorted(by_ear, key=by_ear.__getitem__, reverse=True)
+        free = [text for text in ranked[:FREE_TEXTS] if by_ear[text] > by_ear[ranked[0]] - FREE_BEHIND]
+        likely = [text for text in ranked if text in self._likely and by_ear[text] > by_ear[ranked[0]] - LIKELY_BEHIND]
+        return list({text.lower(): text for text in (*free, *filter(self.sense.means, likely))}.values())
+
+    def _none_of(self, sounded: Fits, best_by_ear: Clues) -> Clues:
+        """Sounds are missed in any long text, so how well they were heard at all is counted by the word."""
+        level = softened(max((fit / len(text.split()) for text, fit in sounded.items()), default=0))
+        doubt = softened(self._words.sureness)
+        if self.sense.woke:
+            clues = {"unguessed": 1, "unguessed_level": level, "unguessed_doubt": doubt}
+            is_plain = best_by_ear.get("whole", 0) + best_by_ear.get("listed", 0)  # a mishearing seldom is
+            return clues | {"unguessed_pile": self.sense.expects_cards, "unguessed_though_plain": is_plain}
+        is_counting = self.sense.listen.waits_for == "answer" or bool(self.sense.listen.question)
+        no_reply = max(self._fits(["", *load("addressing")["counting"] * is_counting]).values())
+        return {"noise": 1, "noise_level": level, "noise_doubt": doubt, "noise_fit": softened(no_reply)}
+
+    def _chance_of_talk(self) -> float:
+        """Any words can be made into a pile: "feed the cat" is one swap from "feet, cat"."""
+        return chance_not_for_host(self.written, self.sense.listen.moment) if self.written else 1.0
+
+    def _best_fitting(self, texts: Iterable[str]) -> list[str]:
+        fits = self._fits(texts)
+        return sorted(fits, key=fits.__getitem__, reverse=True)[:OTHERS]
+
+    def _fits(self, texts: Iterable[str]) -> Fits:
+        distinct = list(dict.fromkeys(texts))
+        fits = np.sum([opinion.fit(distinct) for opinion in self._by_sound], axis=0)
+        return dict(zip(distinct, fits.tolist(), strict=True))
+
+
+def _as_said(text: str) -> list[str]:
+    return list(map(sound_of, text.split(",")))
