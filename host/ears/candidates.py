@@ -16,7 +16,7 @@ from host.ears.vocabulary import Vocabulary, sound_of
 from host.messages import Heard, Listen, Parsed
 
 # The probability from which the host acts, by what a mistake costs. From half of it, the host asks.
-SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.65, "points": 0.7}
+SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.65, "points": 0.7, "number": 0.8}
 _USUAL_CARD = -8.0  # the logarithm of its chance
 _ENOUGH_SOUNDS = 6  # a phrase with fewer turns up by accident
 
@@ -57,6 +57,8 @@ class Interpretation:
         command = self.language.commands[intent.name]
         if "cards" in intent.slots:
             return "pile"
+        if intent.name == "number":
+            return "number"  # a whole game is built on it
         if is_costly(intent, self.language) or (command.weighty and intent.name != "ready"):
             return "points"
         is_said_back = command.open_ended and (command.role == "aside" or command.answers)

@@ -43,6 +43,8 @@ class ConnecTeamSetup(Planning[Game], SettingUp[Game]):
         return [history.with_turn_found(scene, part) for one in intents for part in history.with_helper_apart(one)]
 
     def gathered(self, scene: Scene, plan: GamePlan, intent: Intent[slots.GameChoice]) -> GamePlan:
+        if intent.slots.get("dealing") == "draft" and plan.game not in (None, *self.variants):
+            plan = replace(plan, game=None)  # they have changed their minds
         details = without(plan.details, "n")
         if "n" in intent.slots:
             details["mission"] = intent.slots["n"]

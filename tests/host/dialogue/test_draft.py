@@ -23,6 +23,11 @@ def lay_sensibly(table):
     return table.bare(f"{card} on {other}" if other else f"{card}, new pile")
 
 
+def test_a_draft_takes_the_place_of_another_game_that_is_half_set_up(table):
+    table("play team three with four players; let's build the piles ourselves")
+    assert table.game.dealing == "draft" and len(hand(table)) == 3
+
+
 def test_a_hand_lasts_and_is_refilled(table):
     table(DRAFT)
     first, *kept = hand(table)
