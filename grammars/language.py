@@ -36,7 +36,7 @@ class Command:
     starts: bool = False
     answers: bool = False
     open_ended: bool = False
-    final: bool = False
+    stake: Literal["", "command", "number"] = ""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ belong to a phrase that counts in the moment. After it, the model of meanings st
 """
 
 from collections.abc import Collection
-from functools import cache
+from functools import cache, lru_cache
 
 from grammars.intents import Intent
 from grammars.language import ENGLISH, Language, load
@@ -46,16 +46,28 @@ def understand(
         best, asked = read(heard, moment, woke=False), text.rstrip().endswith("?")
         return list(best.intents) if best and not (asked and best.weighty) else []  # "Ready?" is for the table
 
-    joined = with_ages_last(with_letters_joined(text), names)
-    heard = Utterance(joined, tokenise(joined), names, common_words(language), language, cards)
-    return understood(last_version(heard, moment, understood))
+    return understood(last_version(_utterance(text, tuple(names), language, cards), moment, understood))
 
 
-def left_over(text: str, moment: str, *, woke: bool, names: Collection[str] = (), language: Language = ENGLISH) -> int:
+def left_over(
+    text: str,
+    moment: str,
+    *,
+    woke: bool,
+    names: Collection[str] = (),
+    language: Language = ENGLISH,
+    cards: tuple[str, ...] = (),
+) -> int:
     """How many words fit no phrase, for choosing between two hearings of one utterance."""
-    heard = Utterance(text, tokenise(text), names, common_words(language), language)
+    heard = _utterance(text, tuple(names), language, cards)
     reading = read(heard, moment, woke)
     return len(reading.left_over if reading else heard.words)
+
+
+@lru_cache(maxsize=16)  # an utterance keeps its readings, and the ears ask several things about each
+def _utterance(text: str, names: tuple[str, ...], language: Language, cards: tuple[str, ...]) -> Utterance:
+    joined = with_ages_last(with_letters_joined(text), names)
+    return Utterance(joined, tokenise(joined), names, common_words(language), language, cards)
 
 
 @cache

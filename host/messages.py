@@ -9,7 +9,7 @@ from typing import Literal
 
 from grammars.intents import Intent
 from grammars.language import ENGLISH, Language, Moment
-from grammars.understand import phrases, understand
+from grammars.understand import left_over, phrases, understand
 from grammars.words import same_word
 from grammars.words.childs import same_for_a_child
 
@@ -180,11 +180,19 @@ class Listen:
         return False
 
     def understand(self, text: str, *, woke: bool, guess: bool = True) -> tuple[Intent, ...]:
-        names = self.hints if self.names is None else self.names
-        cards = (*self.own_cards, *(hint for hint in self.hints if hint not in names))
+        names, cards = self._names_and_cards
         return tuple(
             understand(text, self.moment, woke=woke, names=names, language=self.language, cards=cards, guess=guess)
         )
+
+    def left_over(self, text: str, *, woke: bool) -> int:
+        names, cards = self._names_and_cards
+        return left_over(text, self.moment, woke=woke, names=names, language=self.language, cards=cards)
+
+    @property
+    def _names_and_cards(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        names = self.hints if self.names is None else self.names
+        return names, (*self.own_cards, *(hint for hint in self.hints if hint not in names))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Tells speech from other sound, frame by frame, and cuts it into stretches between pauses."""
 
-import math
 from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,7 +58,6 @@ class Stretch:
 
     began: float
     ended: float
-    rise: float = math.inf  # decibels of its loudest frame above the background
 
 
 class Endpointer:
@@ -82,7 +80,7 @@ class Endpointer:
         needed = KEEPS_SPEECH if self.current else STARTS_SPEECH
         detected = t - self._stirred < STILL_SECONDS and self._detector.probability(frame) > needed
         if level > floor and (rise > ABOVE_BACKGROUND if detected else rise > FAR_ABOVE and _has_pitch(power)):
-            self._extend(level, rise, t)
+            self._extend(level, t)
         elif self.current and t - self.current.ended >= PAUSE:
             stretch = self.cut()
             return stretch if stretch and stretch.ended - stretch.began > SHORTEST else None
@@ -94,7 +92,7 @@ class Endpointer:
         self._spoken.clear()
         return stretch
 
-    def _extend(self, level: float, rise: float, t: float) -> None:
+    def _extend(self, level: float, t: float) -> None:
         began = self.current.began if self.current else t - FRAME_SECONDS
         self._spoken.append((t, level))
         earlier = max((loud for then, loud in self._spoken if then < t - ONSET_SECONDS), default=np.inf)
@@ -102,7 +100,7 @@ class Endpointer:
             while self._spoken[0][1] <= earlier:
                 self._spoken.popleft()
             began = self._spoken[0][0] - FRAME_SECONDS
-        self.current = Stretch(began, t, max(rise, self.current.rise) if self.current else rise)
+        self.current = Stretch(began, t)
 
 
 _TAPER = np.hanning(FRAME).astype(np.float32)

@@ -9,7 +9,9 @@ __all__ = [
     "harmonics",
     "models",
     "recognisers",
+    "runtime",
     "spelling",
     "spotting",
     "vosk",
+    "wordings",
 ]  # the modules that others may import

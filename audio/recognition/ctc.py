@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Scores = NDArray[np.float32]
-Paths = tuple[Scores, NDArray[np.int16]]  # for each node: its best score, and the frame at which that path began
 
 # ARPAbet without stress. Index 0 is the blank, which stands between and around the sounds.
 PHONES = (
@@ -52,41 +51,6 @@ class PhraseSet:
         total = (on_phone + on_blank)[self._ends]
         scores: Scores = (np.log(total + np.exp(IMPOSSIBLE)) + best.sum()).astype(np.float32)
         return scores
-
-
-class WordLoop(PhraseSet):
-    """Any run of the phrases, one after another."""
-
-    def likeliest(self, stream: Scores, chances: Scores, count: int) -> list[tuple[int, ...]]:
-        """The runs that best explain the whole of `stream`, given the log-probability of each phrase."""
-        on_phone, on_blank = np.full((2, len(self._parent)), -np.inf, np.float32)
-        phone_began, blank_began = np.zeros((2, len(self._parent)), np.int16)
-        barred = np.where(self._may_follow, 0, -np.inf).astype(np.float32)
-        runs: list[dict[tuple[int, ...], float]] = [{(): 0.0}]  # those that have ended before each frame, best first
-        leading = np.zeros(len(stream) + 1, np.float32)
-        for now, frame in enumerate(stream):
-            on_blank[0], blank_began[0] = leading[now], now
-            entering = _better(
-                (on_blank[self._parent], blank_began[self._parent]),
-                (on_phone[self._parent] + barred, phone_began[self._parent]),
-            )
-            on_blank, blank_began = _better((on_blank, blank_began), (on_phone, phone_began))
-            on_phone, phone_began = _better(entering, (on_phone, phone_began))
-            on_blank, on_phone = on_blank + frame[0], on_phone + frame[self._phone]
-            on_phone[0] = -np.inf
-            ended, found = on_phone[self._ends] + chances, {run: fit + frame[0] for run, fit in runs[now].items()}
-            for phrase in np.argpartition(-ended, min(count, len(ended) - 1))[:count].tolist():
-                began = phone_began[self._ends[phrase]]
-                for run, fit in runs[began].items():
-                    longer = (*run, phrase)
-                    found[longer] = max(found.get(longer, -np.inf), fit + ended[phrase] - leading[began])
-            runs.append({run: found[run] for run in sorted(found, key=lambda run: -found[run])[:count]})
-            leading[now + 1] = max(found.values())
-        return [run for run, fit in runs[-1].items() if fit > -np.inf]
-
-
-def _better(one: Paths, other: Paths) -> Paths:
-    return np.maximum(one[0], other[0]), np.where(one[0] >= other[0], one[1], other[1])
 
 
 def spot(stream: Scores, phones: Sequence[str]) -> tuple[float, int, int]:

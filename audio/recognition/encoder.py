@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from audio.recognition.cores import recognition_threads
 from audio.recognition.ctc import Scores
 from audio.recognition.harmonics import harmonics
 from audio.recognition.mel import HOP, log_mel
 from audio.recognition.models import WEIGHTS
+from audio.recognition.runtime import Graph
 from audio.samples import RATE, Samples
 
 VOICES = 3
@@ -36,21 +35,13 @@ def features(samples: Samples) -> dict[str, Samples]:
     return {"mel": np.ascontiguousarray(np.maximum(mel - mel.max(), -1.6) + 1.2), "harmonics": harmonics(whole)}
 
 
-@cache
-def _session(weights: Path) -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.inter_op_num_threads = recognition_threads(), 1
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or idle threads would burn CPU
-    options.enable_mem_pattern = False  # a plan for each length of window would grow without end
-    return onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+_graph = cache(Graph)
 
 
 @lru_cache(maxsize=4)
 def _hearing(weights: Path, sound: bytes) -> Hearing:
-    inputs = {name: value[None] for name, value in features(np.frombuffer(sound, np.float32)).items()}
-    return Hearing(*(output[0] for output in _session(weights).run(["streams", "scene", "encoding"], inputs)))
+    heard = _graph(weights)(**{name: value[None] for name, value in features(np.frombuffer(sound, np.float32)).items()})
+    return Hearing(heard["streams"][0], heard["scene"][0], heard["encoding"][0])
 
 
 class Encoder:
@@ -61,7 +52,7 @@ class Encoder:
 
     def __init__(self, weights: Path = WEIGHTS) -> None:
         self._weights = weights
-        _session(weights)
+        _graph(weights)
 
     def listen(self, samples: Samples) -> Hearing:
         return _hearing(self._weights, samples[: LONGEST * RATE].astype(np.float32).tobytes())

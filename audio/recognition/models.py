@@ -1,13 +1,14 @@
 """Where the models lie: ours in the package, and the downloaded ones in the models folder."""
 
 import zlib
+from functools import cache
 from pathlib import Path
 
 WEIGHTS = Path(__file__).with_name("weights") / "voices-at-once.onnx"
 ADAPTER = WEIGHTS.with_name("decoder-adapter.safetensors")
-# A decoder can read only the encoder that it was trained with, so new weights call for a new folder.
-DECODER = f"whisper-decoder-{zlib.crc32(ADAPTER.read_bytes()):08x}"
-DECODER_FILES = ("model.bin", "config.json", "vocabulary.json", "tokenizer.json")
+DECODER_FILES = ("sound.onnx", "step.onnx", "tables.safetensors", "tokenizer.json")
+SOUND_GRAPH, STEP_GRAPH, TABLES, TOKENIZER = DECODER_FILES
+ANY_DECODER = r"whisper-(decoder-[0-9a-f]{8}|base\.en-int8)"  # the folders that any release has made
 VOSK = "vosk-model-small-en-us-0.15"
 VOSK_PASSED = "passed-trial.txt"  # in its folder, so that another model does not inherit it
 PIPER_VOICE = "en_US-ljspeech-medium"
@@ -17,10 +18,17 @@ class ModelError(Exception):
     """A model is missing or damaged. The message is one line, and ends with the mend."""
 
 
+@cache
+def decoder_name() -> str:
+    """A decoder can read only the encoder that it was trained with, so new weights call for a new folder."""
+    return f"whisper-decoder-{zlib.crc32(ADAPTER.read_bytes()):08x}"
+
+
 def decoder_path(models_dir: Path) -> Path:
     """The folder of Whisper's converted decoder, which must be there."""
-    if all((models_dir / DECODER / name).is_file() for name in DECODER_FILES):
-        return models_dir / DECODER
+    folder = models_dir / decoder_name()
+    if all((folder / name).is_file() for name in DECODER_FILES):
+        return folder
     raise ModelError(f"The Whisper speech model is not in {models_dir}. Run: tablehost setup")
 
 

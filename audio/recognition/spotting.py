@@ -12,7 +12,6 @@ from audio.samples import Samples
 
 Phones = tuple[str, ...]
 Pronounce = Callable[[str], Sequence[Phones]]
-Way = tuple[str, Phones, float]  # a word, one way to say it, and its log-probability
 
 GUESSES = 3
 VOICES = 2
@@ -67,18 +66,6 @@ class _Phrases:
         return np.asarray(np.minimum(fits, 0))
 
 
-class WordList:
-    """Words that may come in any order."""
-
-    def __init__(self, ways: Sequence[Way]) -> None:
-        self._words, sounds, chances = zip(*ways, strict=True)
-        self._loop, self._chances = ctc.WordLoop(sounds), np.array(chances, np.float32)
-
-    def runs(self, stream: ctc.Scores, count: int) -> list[tuple[str, ...]]:
-        runs = self._loop.likeliest(stream, self._chances, count)
-        return list(dict.fromkeys(tuple(self._words[way] for way in run) for run in runs))
-
-
 class PhoneOpinion:
     """A text fits as well as it fits any one voice."""
 
@@ -91,10 +78,6 @@ class PhoneOpinion:
 
     def fit(self, texts: Sequence[str]) -> list[float]:
         return list(map(float, self._best_fits(self._compile(texts))))
-
-    def runs(self, words: WordList, count: int) -> list[tuple[str, ...]]:
-        """The likeliest runs of these words, by the first voice."""
-        return words.runs(self._voices[0], count)
 
     def _best_fits(self, phrases: _Phrases) -> np.ndarray:
         return np.asarray(np.max([phrases.fit(voice) for voice in self._voices], axis=0))

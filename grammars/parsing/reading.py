@@ -57,6 +57,13 @@ def _starting_with(word: str, moment: str, woke: bool, language: Language) -> tu
 
 def read(heard: Utterance, moment: str, woke: bool) -> Reading | None:
     """The cheapest reading that has an intent."""
+    if (moment, woke) not in heard.readings:
+        heard.readings[moment, woke] = _cheapest(heard, moment, woke)
+    found: Reading | None = heard.readings[moment, woke]
+    return found
+
+
+def _cheapest(heard: Utterance, moment: str, woke: bool) -> Reading | None:
     best: list[dict[bool, Reading]] = [{} for _ in range(len(heard.words) + 1)]
     best[0][False] = Reading(language=heard.language)
     for at in range(len(heard.words)):

@@ -163,13 +163,14 @@ def _repeated(part: Node) -> Node:
 def _advance(reached: list[Match], part: Node, heard: Input, start: int) -> list[Match]:
     """One part further, keeping only the cheapest way to each position so that the work stays small."""
     best: dict[int, Match] = {}
+    words, needs_its_word = heard.words, ANY not in part.firsts and NOTHING not in part.firsts
     for at, kept, cost in reached:
-        tries = [(at, cost)]
-        while start < at < len(heard.words) and heard.skips[at] and len(tries) <= MOST_SKIPPED:
+        for skipped in range(MOST_SKIPPED + 1):
+            if not needs_its_word or (at < len(words) and words[at] in part.firsts):
+                for end, more, extra in part.match(heard, at):
+                    if (end > at or not skipped) and (end not in best or cost + extra < best[end][2]):
+                        best[end] = (end, kept + more, cost + extra)
+            if not (start < at < len(words) and heard.skips[at]):
+                break
             at, cost = at + 1, cost + heard.skips[at]
-            tries.append((at, cost))
-        for skipped, (at, cost) in enumerate(tries):
-            for end, more, extra in part.match(heard, at):
-                if (end > at or not skipped) and (end not in best or cost + extra < best[end][2]):
-                    best[end] = (end, kept + more, cost + extra)
     return list(best.values())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from copy import copy
+from typing import Any
 
 from grammars.language import ENGLISH, Language, load
 from grammars.parsing.grammar import grammar
@@ -55,6 +56,7 @@ class Utterance:
         self.is_part = False  # of its text
         self.skips = (0.0,) * len(tokens)
         self._filled: dict[tuple[str, int], list[Filled]] = {}
+        self.readings: dict[tuple[str, bool], Any] = {}  # those that have been made, by moment and wake word
         return self
 
     @property

@@ -7,10 +7,9 @@ from functools import lru_cache
 from grammars.hearsay import clarity, new_names
 from grammars.intents import Intent
 from grammars.language import ENGLISH, Language, is_costly
-from grammars.understand import left_over
-from grammars.words import zipf
+from grammars.words import all_pronunciations, zipf
 from host.ears.cards import COMMONEST_ZIPF, JOINER, Cards
-from host.ears.fitted import Clues, fitted, score
+from host.ears.fitted import Clues
 from host.ears.names import is_first_name
 from host.ears.vocabulary import Vocabulary, sound_of
 from host.messages import Heard, Listen, Parsed
@@ -57,9 +56,9 @@ class Interpretation:
         command = self.language.commands[intent.name]
         if "cards" in intent.slots:
             return "pile"
-        if intent.name == "number":
-            return "number"  # a whole game is built on it
-        if is_costly(intent, self.language) or (command.weighty and intent.name != "ready"):
+        if command.stake:
+            return command.stake
+        if is_costly(intent, self.language) or command.weighty:
             return "points"
         is_said_back = command.open_ended and (command.role == "aside" or command.answers)
         return "question" if command.harmless or is_said_back else "command"
@@ -75,7 +74,7 @@ class Sense:
         self._meanings: dict[str, Interpretation] = {}
         self._clues: dict[str, Clues] = {}
         self.written: set[str] = set()  # only these are worth the time that the model of meanings takes
-        self.cards = _cards(vocabulary, listen.known_cards)
+        self.cards = _cards(vocabulary.deck, listen.known_cards)
         self.expects_cards = "cards" in (listen.row.expected[:1] if woke else ()) + listen.row.bare
 
     def means(self, text: str) -> bool:
@@ -88,10 +87,6 @@ class Sense:
             listed = plain(text) in self.listed or listen.is_set_phrase(plain(text))
             self._meanings[text] = Interpretation(text, intents, listed, moment=listen.moment, language=listen.language)
         return self._meanings[text]
-
-    def prior(self, text: str) -> float:
-        """The logarithm of how much likelier a text is than talk that means nothing to the host."""
-        return score(self.clues_of(text), fitted().text)
 
     def clues_of(self, text: str) -> Clues:
         if text not in self._clues:
@@ -108,7 +103,7 @@ class Sense:
             return {"listed": 1, "awaited": self._awaits, "further_words": further_words, "shortness": shortness}
         if not self._is_whole(meaning):
             clear = clarity(meaning.text, meaning.moment)  # so far, the model's guess is as good as a whole phrase
-            as_whole = {"whole": 1, "further_words": further_words, "strange": sum(not zipf(word) for word in words)}
+            as_whole = {"whole": 1, "further_words": further_words, "strange": sum(map(_is_unheard_of, words))}
             return (
                 {"partly": 1 - clear} | {name: clear * value for name, value in as_whole.items()} | self._named(meaning)
             )
@@ -125,8 +120,8 @@ class Sense:
             "pile_due": self.expects_cards,
             "cards": len(cards),
             "card_chance": sum(self.cards.log_chance(card) - _USUAL_CARD for card in cards),
-            # The decoder has already charged for a rare word.
-            "card_rarity": sum(max(COMMONEST_ZIPF - zipf(word), 0) for card in cards for word in card.split()),
+            # The decoder has already charged for a rare word. What is no word gets nothing back.
+            "card_rarity": sum(max(COMMONEST_ZIPF - one, 0) for one in map(zipf, " ".join(cards).split()) if one),
             "run_together": max(len(cards) - len(re.split(f",| {JOINER} ", text)), 0),
         }
 
@@ -142,8 +137,12 @@ class Sense:
         """The grammar also guesses from a few words, which a mishearing often has."""
         if meaning.intents[0].name == "rule":
             return bool(meaning.intents[0].slots["topics"])
-        listen = self.listen
-        return not left_over(meaning.text, listen.moment, woke=self.woke, names=listen.hints, language=listen.language)
+        return not self.listen.left_over(meaning.text, woke=self.woke)
+
+
+def _is_unheard_of(word: str) -> bool:
+    """The table of frequencies has no contractions."""
+    return not (word in all_pronunciations() if "'" in word else zipf(word))
 
 
 def _is_taught(meaning: Interpretation) -> bool:
@@ -151,9 +150,7 @@ def _is_taught(meaning: Interpretation) -> bool:
     return plain(meaning.text) in map(plain, meaning.language.commands[meaning.intents[0].name].say)
 
 
-@lru_cache(maxsize=2)
-def _cards(vocabulary: Vocabulary, seen: tuple[str, ...]) -> Cards:
-    return Cards(vocabulary.deck, seen)
+_cards = lru_cache(maxsize=2)(Cards)
 
 
 def plain(text: str) -> str:

@@ -1,10 +1,9 @@
 """Which words are likely to stand on a card."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 
-from audio.recognition.spotting import Way, WordList
 from grammars import words
 from grammars.language import load
 from grammars.words.text import FUNCTION_WORDS, content_words
@@ -14,7 +13,6 @@ LIKE_THE_DECK, LIKE_AN_ANSWER, EVERYDAY, SEEN_BEFORE = 0.35, 0.45, 0.2, 1.0
 EVERYDAY_WORDS, COMMONEST_ZIPF = 4000, 4.5
 SMALLEST_BOX = 150  # cards; a few that were seen are not all that there is
 UNHEARD_OF = 1e-6
-JOINED = 0.3  # the chance of "and" before a card
 JOINER: str = load("addressing")["joiner"]
 
 
@@ -32,32 +30,14 @@ class Cards:
         return math.log(self.shown.get(card, 0) + LIKE_AN_ANSWER * _answers().get(card, 0) + plain + UNHEARD_OF**1.5)
 
     @cached_property
-    def word_list(self) -> WordList:
-        """All that a pile is likely to be read from."""
-        return WordList([*_everyday_ways(), *_ways({card: self.log_chance(card) for card in self.shown})])
-
-
-def as_pile(run: Sequence[str]) -> str:
-    """As the decoder would write it."""
-    return ", ".join(run).replace(f", {JOINER},", f" {JOINER}")
+    def likely(self) -> dict[str, float]:
+        """All that a pile is likely to be read from, with the chance of each."""
+        return {card: math.exp(self.log_chance(card)) for card in (*_answers(), *self.shown)}
 
 
 def could_be_a_card(word: str) -> bool:
     """As "time" and "help" could, and "undo" could not."""
     return word in _answers()
-
-
-def _ways(chances: Mapping[str, float]) -> list[Way]:
-    return [(word, phones, chances[word]) for word in chances for phones in words.pronunciations(word)[:2]]
-
-
-@cache
-def _everyday_ways() -> list[Way]:
-    unseen = Cards(())
-    return _ways(
-        {word: unseen.log_chance(word) for word in _answers() if word not in FUNCTION_WORDS}
-        | {JOINER: math.log(JOINED)}
-    )
 
 
 @cache

@@ -7,13 +7,16 @@ from dataclasses import replace
 from audio.recognition.decoder import Decoder
 from audio.recognition.recognisers import Expected, Recogniser
 from audio.recognition.spotting import Spotter
+from audio.recognition.wordings import Wordings
 from audio.samples import Samples
 from grammars.hearsay import is_unfinished
 from grammars.language import load
 from host.ears.candidates import Interpretation, Sense, plain
 from host.ears.choice import Choice, softened
 from host.ears.fitted import fitted, score
+from host.ears.loudness import TableLoudness
 from host.ears.search import Search
+from host.ears.usual import usual_piles, usual_sentences
 from host.ears.vocabulary import Vocabulary, sound_of
 from host.ears.wake import WakeCall
 from host.messages import Listen
@@ -26,13 +29,14 @@ class Interpreter:
         self, spotter: Spotter, decoder: Decoder, vocabulary: Vocabulary, extras: Sequence[Recogniser] = ()
     ) -> None:
         self._spotter, self._decoder, self._vocabulary, self._extras = spotter, decoder, vocabulary, extras
+        self.loudness = TableLoudness()
 
     def read(
         self, samples: Samples, listen: Listen, *, woke: bool, wake_word: str = "", runs_on: bool = False
     ) -> Interpretation:
         """`wake_word` is given where the clip opens with it, and `runs_on` where other talk may follow the command."""
         search = self.search(samples, listen, woke=woke, wake_word=wake_word)
-        meaning = search.choice().likeliest(fitted().text)
+        meaning = search.choice(self.loudness.faintness(samples)).likeliest(fitted().text)
         if not search.written and not meaning.likely:
             return Interpretation("")
         if runs_on:
@@ -43,7 +47,17 @@ class Interpreter:
         sense = Sense(listen, self._vocabulary, woke=woke)
         expected = Expected(sense.listed, wake_word, listen.hints)
         extras = [recogniser.listen(samples, expected) for recogniser in self._extras]
-        return Search(sense, self._spotter.listen(samples, expected), self._decoder.listen(samples, expected), extras)
+        usual = usual_sentences(self._decoder.speller) if sense.any_command else None
+        words = self._decoder.listen(samples, expected, [*filter(None, [usual, self._piles(sense)])])
+        return Search(sense, self._spotter.listen(samples, expected), words, extras, usual)
+
+    def prepare(self, listen: Listen) -> None:
+        """Does now what would otherwise hold up a reply."""
+        usual_sentences(self._decoder.speller)
+        self._piles(Sense(listen, self._vocabulary, woke=True))
+
+    def _piles(self, sense: Sense) -> Wordings | None:
+        return usual_piles(self._decoder.speller, sense.cards) if sense.expects_cards else None
 
     def takes_back(self, samples: Samples) -> bool:
         """Whether the clip opens with words such as "no, wait"."""

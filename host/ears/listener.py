@@ -80,6 +80,7 @@ class Ears:
         self._watcher.on_scan = self._count.scan if may_count else None
         self._listen = listen
         self._talk.expect(listen, t)
+        self._interpreter.prepare(listen)
 
     def open_window(self, t: float) -> None:
         """The count's "three" starts to sound at `t`, or a prompt with no count has ended then."""

@@ -1,23 +1,25 @@
 """The texts that one utterance may have been: free speech, and whatever the moment makes likely."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from audio.recognition.decoder import WrittenOpinion
 from audio.recognition.recognisers import Opinion
 from audio.recognition.spotting import PhoneOpinion
+from audio.recognition.wordings import Wordings
 from grammars.hearsay import chance_not_for_host
 from grammars.language import load
 from host.ears.candidates import Interpretation, Sense, plain
-from host.ears.cards import as_pile
 from host.ears.choice import Choice, softened
 from host.ears.fitted import Clues, fitted, score
 from host.ears.names import about_players, with_first_names, with_hints
 from host.ears.vocabulary import sound_of
 
 # How widely it searches, which trades time for a chance of the right text.
-FREE_TEXTS, PILES, OTHERS = 4, 5, 3
+FREE_TEXTS, OTHERS = 4, 3
 FAR_BEHIND = 12.0  # a text whose sounds fit this much worse than the best is not shown to the decoder
 FREE_BEHIND, LIKELY_BEHIND = 2.5, 8.0  # log-odds that no sense could make up for
 
@@ -25,34 +27,54 @@ Fits = dict[str, float]
 
 
 class Search:
-    def __init__(self, sense: Sense, sounds: PhoneOpinion, words: WrittenOpinion, extras: Sequence[Opinion]) -> None:
-        self.sense, self.written = sense, words.guesses[0]
+    def __init__(
+        self,
+        sense: Sense,
+        sounds: PhoneOpinion,
+        words: WrittenOpinion,
+        extras: Sequence[Opinion],
+        usual: Wordings | None,
+    ) -> None:
+        self.sense, self.written, self._usual = sense, words.guesses[0], usual
         self._sounds, self._words, self._by_sound = sounds, words, [sounds, *extras]
-        sense.written = set(map(plain, words.guesses))
+        self._decoded = [*words.guesses, *chain(*words.of_each_kind)]
+        sense.written = set(map(plain, self._decoded))
         self._likely = dict.fromkeys(filter(None, self._suggested()))
 
-    def choice(self) -> Choice:
+    def choice(self, faintness: float) -> Choice:
+        """`faintness` is of the sound, beside the table's voices."""
         sounded = self._texts()
-        best, written = max(sounded.values(), default=0), dict(zip(sounded, self._words.fit([*sounded]), strict=True))
-        heard: dict[str, Clues] = {}
-        for text, fit in sounded.items():
-            # Between "knight" and "night" sense must choose, and not the decoder's habits of spelling.
-            spelt = max(one for other, one in written.items() if _as_said(other) == _as_said(text))
-            heard[text] = {"sounded": softened(fit - best), "written": softened(spelt)}
-        options = [
-            (self.sense.interpret(text), {**heard[text], **self.sense.clues_of(text)})
-            for text in self._worth_parsing(heard)
-        ]
-        if any("pile" in clues for _, clues in options):
-            talk = self._chance_of_talk()
-            options = [(one, clues | {"pile_in_talk": talk} if "pile" in clues else clues) for one, clues in options]
-        return Choice([(Interpretation(""), self._none_of(sounded, options[0][1] if options else {})), *options])
+        heard = self._by_ear(sounded)
+        options = [(self.sense.interpret(text), self._clues(text, heard[text])) for text in self._worth_parsing(heard)]
+        none = self._none_of(sounded, options[0][1] if options else {}, faintness)
+        return Choice([(Interpretation(""), none), *options])
+
+    def _by_ear(self, sounded: Fits) -> dict[str, Clues]:
+        written = dict(zip(sounded, self._words.fit([*sounded]), strict=True))
+        # Between "knight" and "night" sense must choose, and not the decoder's habits of spelling.
+        spelt = {_as_said(text): written[text] for text in sorted(written, key=written.__getitem__)}
+        usual = {text: self._usual.log_chance(text) if self._usual else 0.0 for text in sounded}
+        return {
+            text: {
+                "sounded": softened(sounded[text] - max(sounded.values())),
+                "written": softened(spelt[_as_said(text)]),
+                "usual": softened(usual[text] - max(usual.values())),
+            }
+            for text in sounded
+        }
+
+    def _clues(self, text: str, by_ear: Clues) -> Clues:
+        """Single sounds count for more in a short reply or a list of cards, where sense says less."""
+        clues = {**by_ear, **self.sense.clues_of(text)}
+        if "pile" in clues:
+            return clues | {"pile_sounded": by_ear["sounded"], "pile_in_talk": self._chance_of_talk}
+        return clues if self.sense.woke else clues | {"bare_sounded": by_ear["sounded"]}
 
     def _suggested(self) -> list[str]:
         sense, listen = self.sense, self.sense.listen
         likely = [text for opinion in self._by_sound for text in opinion.guesses]
         if sense.expects_cards:
-            likely += map(as_pile, self._sounds.runs(sense.cards.word_list, PILES))
+            likely += self._words.of_each_kind[-1]  # the piles are searched for last
         if sense.any_command or listen.waits_for == "player":
             likely += self._best_fitting([*about_players(listen.names or ()), *with_hints(self.written, listen.hints)])
         if sense.any_command:
@@ -61,9 +83,9 @@ class Search:
         return likely
 
     def _texts(self) -> Fits:
-        fits = self._fits(filter(None, [*self._words.guesses, *self._likely]))
+        fits = self._fits(filter(None, [*self._decoded, *self._likely]))
         least = max(fits.values(), default=0) - FAR_BEHIND
-        return {text: fit for text, fit in fits.items() if fit > least or text in self._words.guesses}
+        return {text: fit for text, fit in fits.items() if fit > least or text in self._decoded}
 
     def _worth_parsing(self, heard: Mapping[str, Clues]) -> list[str]:
         """Parsing is the dearest step. A text that the moment did not suggest must be among the best by ear alone."""
@@ -73,7 +95,7 @@ class Search:
         likely = [text for text in ranked if text in self._likely and by_ear[text] > by_ear[ranked[0]] - LIKELY_BEHIND]
         return list({text.lower(): text for text in (*free, *filter(self.sense.means, likely))}.values())
 
-    def _none_of(self, sounded: Fits, best_by_ear: Clues) -> Clues:
+    def _none_of(self, sounded: Fits, best_by_ear: Clues, faintness: float) -> Clues:
         """Sounds are missed in any long text, so how well they were heard at all is counted by the word."""
         level = softened(max((fit / len(text.split()) for text, fit in sounded.items()), default=0))
         doubt = softened(self._words.sureness)
@@ -83,8 +105,10 @@ class Search:
             return clues | {"unguessed_pile": self.sense.expects_cards, "unguessed_though_plain": is_plain}
         is_counting = self.sense.listen.waits_for == "answer" or bool(self.sense.listen.question)
         no_reply = max(self._fits(["", *load("addressing")["counting"] * is_counting]).values())
-        return {"noise": 1, "noise_level": level, "noise_doubt": doubt, "noise_fit": softened(no_reply)}
+        clues = {"noise": 1, "noise_level": level, "noise_doubt": doubt, "noise_fit": softened(no_reply)}
+        return clues | {"noise_faint": -softened(-faintness)}
 
+    @cached_property
     def _chance_of_talk(self) -> float:
         """Any words can be made into a pile: "feed the cat" is one swap from "feet, cat"."""
         return chance_not_for_host(self.written, self.sense.listen.moment) if self.written else 1.0
@@ -99,5 +123,5 @@ class Search:
         return dict(zip(distinct, fits.tolist(), strict=True))
 
 
-def _as_said(text: str) -> list[str]:
-    return list(map(sound_of, text.split(",")))
+def _as_said(text: str) -> tuple[str, ...]:
+    return tuple(map(sound_of, text.split(",")))

@@ -257,6 +257,8 @@ class Talk:
         if turn is None or turn.meaning is None or not self._is_for_the_host(turn, turn.meaning):
             return None
         now, meaning, self._earlier = self._tape.now, turn.meaning, NEVER
+        if meaning.sure and not turn.suspect:
+            self._interpreter.loudness.note(self._tape.mono(turn.began, min(turn.ended, now)))
         self.attentive = Stretch(now - MARGIN, -math.inf if meaning.text else now + ATTENTION)
         return meaning.as_heard(turn.began, woke=turn.woke)
 

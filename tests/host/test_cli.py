@@ -13,7 +13,7 @@ SOUND_LIBRARIES = {
     "soundfile",
     "soxr",
     "onnxruntime",
-    "ctranslate2",
+    "onnx",
     "vosk",
     "pyttsx3",
     "piper",

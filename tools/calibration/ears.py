@@ -11,12 +11,13 @@ from audio.detection.speech import FRAME, Endpointer, Stretch
 from audio.detection.tape import Tape
 from audio.recognition.decoder import Decoder
 from audio.recognition.spotting import Spotter
-from audio.samples import RATE
+from audio.samples import RATE, loudness
 from grammars.deck import builtin_deck
 from grammars.intents import Intent
 from host.ears.choice import Choice, gist
 from host.ears.fitted import Clues, Fitted, score
 from host.ears.interpret import Interpreter
+from host.ears.loudness import USUAL_SPREAD
 from host.ears.timing import GREETING, LONGEST_REPLY, MARGIN, ONE_WORD, ONSET, TAPE
 from host.ears.vocabulary import Vocabulary
 from host.ears.wake import WakeCall, WakeWatcher
@@ -26,20 +27,21 @@ from tools.scenes.script import WAKE_WORD
 # Where the fit starts, and what it falls back on for a clue that the trials seldom show.
 FIRST_GUESS = Fitted(
     text={
-        **{"sounded": 0.5, "written": 0.7, "listed": 4, "awaited": 1, "further_words": 0.3, "shortness": -0.2},
+        **{"sounded": 0.3, "bare_sounded": 0.2, "pile_sounded": 0.2, "written": 0.7, "usual": 0.1},
+        **{"listed": 4, "awaited": 1, "further_words": 0.3, "shortness": -0.2},
         **{"stray": 0, "partly": 0.5, "whole": 2, "taught": 2, "further_intents": -1.5, "strange": -1},
         **{"at_the_table": 2, "strangers": -2, "run_together": -1.5},
         **{"pile": 2, "pile_due": 2, "pile_in_talk": -2, "cards": 0, "card_chance": 0.7, "card_rarity": 0.5},
         **{"unguessed": 0, "unguessed_level": -0.5, "unguessed_doubt": -0.5, "unguessed_pile": 0.5},
         **{"unguessed_though_plain": -0.5},
-        **{"noise": 2, "noise_level": -0.5, "noise_doubt": -0.5, "noise_fit": 0.1},
+        **{"noise": 2, "noise_level": -0.5, "noise_doubt": -0.5, "noise_fit": 0.1, "noise_faint": 0.3},
     },
     in_talk={"sounded": 0.8, "sounds": 1.6, "gap": -2, "written": 0.3, "no_command": 0, "doubted": 0, "doubt": 0.4},
     wake={"called": 7, "doubt": -0.5, "judge": 1, "near_start": 1},
     wake_certain=3,
     wake_possible=16,
 )
-TRIALS = {"replies": 520, "commands": 100, "sentences": 400, "piles": 200, "calls": 130, "chatter": 200}
+TRIALS = {"replies": 1000, "commands": 100, "sentences": 400, "piles": 500, "calls": 130, "chatter": 200}
 TALK_OUTWEIGHS = 20  # an evening has far more talk for each call than the trials do
 CALLS_PASSED_OVER = 0.02
 SUSPECTS = 120  # of the places in talk that sound most like the wake word
@@ -66,7 +68,7 @@ class Place:
 
 
 class Trier:
-    """Hears utterances as the ears do, but takes none of their short cuts."""
+    """Hears utterances as the ears do, and keeps every option that they weigh."""
 
     def __init__(self, decoder: Decoder, spotter: Spotter) -> None:
         self._spotter = spotter
@@ -78,14 +80,14 @@ class Trier:
             tape, stretches = _taped(utterance)
             said = [one for one in stretches if one.ended > LEAD and (woke or one.ended - one.began < LONGEST_REPLY)]
             if said:
-                loudest = max(said, key=lambda stretch: stretch.rise)
+                loudest = max(said, key=lambda stretch: loudness(tape.mono(stretch.began, stretch.ended)))
                 began, ended = (LEAD, said[-1].ended) if woke else (loudest.began, loudest.ended)
                 samples = tape.mono(began - MARGIN, ended + MARGIN)
                 meant = utterance.listen.understand(utterance.meant, woke=woke) if utterance.meant else ()
                 if utterance.kind == "pile" and [intent.name for intent in meant] != ["cards"]:
                     continue  # these words are no pile, however well they are heard
                 search = self._interpreter.search(samples, utterance.listen, woke=woke, wake_word=WAKE_WORD * woke)
-                yield Trial(utterance.kind, search.choice(), meant)
+                yield Trial(utterance.kind, search.choice(max(utterance.fainter - USUAL_SPREAD, 0)), meant)
 
     def places(self, calls: Iterable[Utterance], chatter: Iterable[Utterance]) -> Iterator[Place]:
         suspects = sorted(map(self._spotted, chatter), key=lambda found: found[1].doubt)[:SUSPECTS]

@@ -24,10 +24,13 @@ from tools.scenes.performing import revoiced
 from tools.scenes.script import FIRST_NAMES, WAKE_WORD, Script
 from tools.scenes.splicing import Splicer
 from tools.scenes.turns import table_cast
+from tools.scenes.word_lists import some_cards
 
 LEAD = 1.0  # seconds of the room's own sound, from which the ears learn its level
 USUAL = ("setting_up", "playing")  # situations, for a sentence that may come at any time
 ASKING = {"yes_no": "yes_no", "same_word": "yes_no", "number": "number", "ready": "ready"}  # moment: what is awaited
+# Chosen, not measured: by how many decibels each kind of sound is below the table's usual voice, and its spread.
+FAINTER = {"reply": (0, 6), "phrase": (0, 6), "stray": (3, 7), "talk": (6, 8), "nonword": (12, 8)}
 SPOKEN = ("A", "word")  # stands for sounds that are not needed
 
 
@@ -37,6 +40,7 @@ class Utterance:
     samples: Samples
     listen: Listen
     meant: str  # empty where nothing was meant for the host
+    fainter: float = 0.0  # decibels, than the table's usual voice
 
 
 class Scriptwriter:
@@ -70,7 +74,8 @@ class Scriptwriter:
                 voice, meant = director.spoken([part], LEAD), part.clip.text
             else:
                 voice = director.nonword(LEAD) if kind == "nonword" else self.talk(self._rng.uniform(1, 4))
-            yield Utterance(kind, self.heard([voice], self._rng.uniform(6, 26)), Listen(ASKING[moment], moment), meant)
+            samples, listen = self.heard([voice], self._rng.uniform(6, 26)), Listen(ASKING[moment], moment)
+            yield Utterance(kind, samples, listen, meant, self._rng.normal(*FAINTER[kind]))
 
     def commands(self, count: int) -> Iterator[Utterance]:
         """After the wake word: commands by synthetic voices, for want of real ones, and real people's other talk."""
@@ -120,7 +125,10 @@ class Scriptwriter:
         director, readers = self._director, [parts for parts in self._readers.values() if len(parts) > 25]
         clear = [parts for parts in readers if parts[0].clip.collection not in READ_ALOUD]
         for _ in range(count):
-            if self._rng.random() < 0.3:
+            if self._corpus.lists and self._rng.random() < 0.4:
+                yield self._listed_pile()
+                continue
+            if self._rng.random() < 0.25:
                 *first, last = self._rng.choice(builtin_deck().cards, director.pick([2, 2, 3]), replace=False)
                 text = f"{', '.join(first)} {JOINER} {last}"
                 samples = self.heard([self._synthetic(f"{WAKE_WORD}, {text}")], self._rng.uniform(14, 30))
@@ -137,6 +145,13 @@ class Scriptwriter:
             listen = Listen("pile", "pile", known_cards=tuple(box) if self._rng.random() < known else ())
             voice = director.spoken([self._call(), *parts], LEAD, pauses=(0.08, 0.45))
             yield Utterance("pile", self.heard([voice], self._rng.uniform(14, 30)), listen, ", ".join(cards))
+
+    def _listed_pile(self) -> Utterance:
+        director = self._director
+        samples, text = some_cards(director.pick(self._corpus.lists), director.pick([2, 2, 3]), self._rng)
+        call = director.spoken([self._call()], LEAD)
+        cards = Voice(levelled(samples), call.end + self._rng.uniform(0.08, 0.45), 0, SPOKEN)
+        return Utterance("pile", self.heard([call, cards], self._rng.uniform(14, 30)), Listen("pile", "pile"), text)
 
     def calls(self, count: int) -> Iterator[Utterance]:
         """The wake word during a round, alone or under another voice, and mostly with a command after it."""

@@ -15,19 +15,21 @@ from tools.scenes import microphones, nonwords, rooms, sentences, synthesis
 from tools.scenes.casting import Cast, Phones
 from tools.scenes.clips import Clip, Item, kept, make_clip
 from tools.scenes.director import Director
-from tools.scenes.gather import command_and_speaker
+from tools.scenes.gather import KOKORO, command_and_speaker
 from tools.scenes.performing import revoiced_clips
 from tools.scenes.recordings import Recording, recorded
 from tools.scenes.rooms import Room
 from tools.scenes.script import WAKE_WORD, Script
 from tools.scenes.stage import Stage
+from tools.scenes.word_lists import word_lists
 
 # How often each collection says a single word in training. Those with many people count for most.
 SHARES = {
     **{"ls": 29, "cv": 26, "child": 13, "learner": 5, "an4": 1.5, "sc": 3.5, "pv": 0.1},
-    **{"listen": 11, "listen~": 7, "art4apps": 2, "art4apps~": 1},
+    **{"listen": 11, "listen~": 7, "art4apps": 2, "art4apps~": 1, "listed": 9},
 }
 SYNTHETIC_SENTENCES, HELD_OUT_SENTENCES = 2400, 300
+LISTED_WORDS, HELD_OUT_LISTED_WORDS = 4200, 560
 
 
 @cache
@@ -68,12 +70,19 @@ class Corpus:
         )
 
     @cached_property
+    def lists(self) -> list[Recording]:
+        """Words that are read out one after another."""
+        count = self._count(HELD_OUT_LISTED_WORDS if self.held_out else LISTED_WORDS)
+        make = partial(word_lists, self.corpora / KOKORO, count, self._chance(4), held_out=self.held_out)
+        return self._kept(f"lists-{self._side}.recordings", make)
+
+    @cached_property
     def clips(self) -> list[Clip]:
         clips = [clip for clip in self._kept("words.clips", self._single_words) if clip.held_out == self.held_out]
         if not self.held_out:
             few = [clip for clip in clips if clip.collection in ("listen", "art4apps") and len(clip.text) <= 8]
             clips += self._kept("revoiced.clips", lambda: revoiced_clips(few, self._chance(1)))
-        return clips + [clip for recording in self.recordings for clip in recording.clips()]
+        return clips + [clip for recording in self.recordings + self.lists for clip in recording.clips()]
 
     @cached_property
     def household(self) -> dict[str, list[Samples]]:

@@ -44,11 +44,14 @@ class Script:
     def sentence(self) -> str:
         chance = self._chance
         if chance.random() < 0.2:  # the manual's own wordings are the commonest
-            number = chance.randint(1, 12 if chance.random() < 0.7 else 99)
-            return as_spoken(chance.choice(self._examples).replace("#", str(number)))
+            return self.taught()
         if chance.random() < 0.03:  # the wake word is only spoken of
             return f"{chance.choice(load('addressing')['determiners'])} {WAKE_WORD} {self.sentence()}"
         return self.saying(chance.choice(self.meanings))
+
+    def taught(self) -> str:
+        number = self._chance.randint(1, 12 if self._chance.random() < 0.7 else 99)
+        return as_spoken(self._chance.choice(self._examples).replace("#", str(number)))
 
     def saying(self, meaning: Meaning) -> str:
         said = next(versions(meaning, self._chance.getrandbits(32), 0))
@@ -58,7 +61,7 @@ class Script:
 
     def pile(self) -> str:
         chance = self._chance
-        kinds = chance.choices([builtin_deck().cards, _everyday_words()], (1, 2), k=chance.choice([2, 2, 3, 3, 4]))
+        kinds = chance.choices([builtin_deck().cards, everyday_words()], (1, 2), k=chance.choice([2, 2, 3, 3, 4]))
         *first, last = (as_spoken(chance.choice(kind)) for kind in kinds)
         return ", ".join(first) + chance.choice([f" {JOINER} ", ", "]) + last
 
@@ -68,5 +71,5 @@ class Script:
 
 
 @cache
-def _everyday_words() -> list[str]:
+def everyday_words() -> list[str]:
     return [words.answer_vocabulary()[index] for index in (-words.answer_prior(())).argsort(kind="stable")[:3000]]

@@ -59,10 +59,17 @@ def synthesised(texts: Iterable[str], voices: dict[str, float], rng: np.random.G
     onnxruntime.set_seed(int(rng.integers(2**31)))
     for text in texts:
         voice = str(rng.choice(list(voices), p=list(voices.values())))
-        samples = np.pad(say(text, voice, rng), RATE // 10)
-        samples += rng.normal(0, 3e-4, len(samples))  # the aligner cannot bear exact silence
-        if (spans := align(text, samples)) and np.mean([span.fits for span in spans]) >= LEAST_FITTING:
-            yield make_recording(voice, "synthetic", samples, spans)
+        yield from as_recording(voice, "synthetic", text, say(text, voice, rng), rng)
+
+
+def as_recording(
+    voice: str, collection: str, text: str, said: Samples, rng: np.random.Generator
+) -> Iterator[Recording]:
+    """None where the voice did not say the text."""
+    samples = np.pad(said, RATE // 10)
+    samples += rng.normal(0, 3e-4, len(samples))  # the aligner cannot bear exact silence
+    if (spans := align(text, samples)) and np.mean([span.fits for span in spans]) >= LEAST_FITTING:
+        yield make_recording(voice, collection, samples, spans)
 
 
 @cache

@@ -18,11 +18,13 @@ from tools.scenes.recordings import Recording
 from tools.scenes.script import JOINER, WAKE_WORD, Script, with_few_commas
 from tools.scenes.sentences import words_of
 from tools.scenes.splicing import Splicer
+from tools.scenes.word_lists import some_cards
 
 KINDS = {"read": 27, "synthetic": 12, "spliced": 14, "pile": 16, "word": 16, "reply": 8, "count": 4, "nothing": 3}
 READERS = {"ls": 0.4, "cv": 0.38, "child": 0.12, "learner": 0.07, "an4": 0.03}
 COUNT: list[str] = load("addressing")["counting"][:3]
 LONGEST = 10.0
+LISTED_PILES = 0.25  # the others are put together from single words
 OVER_TALK = 0.15  # of calls
 OTHER_WAKE_WORDS = 0.15  # a table can choose its own
 
@@ -46,6 +48,7 @@ class Talker:
         self._director, self._rng, self._cast = director, director.rng, director.cast
         self._script = Script(held_out=corpus.held_out, seed=int(self._rng.integers(2**31)))
         self._synthetic, self._splicer = corpus.synthetic, Splicer(corpus.recordings + corpus.synthetic)
+        self._lists = corpus.lists
         self._recordings: dict[str, list[Recording]] = defaultdict(list)
         for recording in corpus.recordings:
             self._recordings[recording.collection].append(recording)
@@ -143,6 +146,9 @@ class Talker:
     def _pile(self) -> Speech:
         """One person reads a few of their own words."""
         rng, first = self._rng, self._cast.words.draw(self._rng)
+        if self._lists and rng.random() < LISTED_PILES:
+            samples, text = some_cards(self._director.pick(self._lists), self._director.pick([2, 2, 3, 4]), rng)
+            return Speech(self._in_some_voice(samples, "listed", 0.3), text)
         own = self._own_words.get(first.clip.speaker, self._cast.words)
         parts = [first, *(own.draw(rng) for _ in range(self._director.pick([1, 1, 1, 2, 2, 3])))]
         speed = throat(first.clip.collection, rng, small=0.12)

@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 import shutil
 import sys
 import zipfile
@@ -23,6 +24,7 @@ from audio.recognition.recognisers import Expected, Recogniser
 from audio.recognition.vosk import Vosk
 from audio.samples import RATE, Samples
 from audio.speaking.voices import Voice, VoiceError, choose_engines
+from grammars import words
 from grammars.language import load
 from host.commands.setup.speakers import check_speakers
 from host.commands.setup.vosk_trial import settle_vosk
@@ -49,8 +51,6 @@ def published() -> Catalogue:
     voice = f"en/en_US/ljspeech/medium/{models.PIPER_VOICE}"
     return Catalogue(
         whisper=(
-            whisper("config.json", "a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1"),
-            whisper("generation_config.json", "444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4"),
             whisper("tokenizer.json", "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"),
             whisper("model.safetensors", "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b"),
         ),
@@ -104,28 +104,19 @@ class Installer:
         self._downloads = models_dir / "downloads"
 
     def whisper(self, spoken: Spoken) -> None:
-        if self._works(models.DECODER, Decoder, spoken):
+        name = models.decoder_name()
+        if self._works(name, Decoder, spoken):
             return
-        converted = self._in_source(f"{models.DECODER}/model.bin")
-        with self._staged(models.DECODER) as staged:
+        converted = self._in_source(f"{name}/{models.STEP_GRAPH}")
+        with self._staged(name) as staged:
             if converted:
                 shutil.copytree(converted.parent, staged)
             else:
-                convert_whisper(self._whisper_base(), staged, models.ADAPTER)
+                convert_whisper(self._fetch(self._catalogue.whisper, name), staged, words.all_pronunciations())
             self_test(Decoder(staged), spoken)
-        for folder in self._models_dir.glob("whisper-*"):
-            if folder.name != models.DECODER:  # it was made for other weights
+        for folder in self._models_dir.iterdir():
+            if folder.name != name and re.fullmatch(models.ANY_DECODER, folder.name):  # made for other weights
                 shutil.rmtree(folder, ignore_errors=True)
-
-    def _whisper_base(self) -> Path:
-        """Another Whisper has the same file names, and would write nonsense."""
-        folder = self._fetch(self._catalogue.whisper, models.DECODER)
-        try:
-            for remote in self._catalogue.whisper if self._source else ():
-                check(folder / remote.name, remote)
-        except DownloadError as error:
-            raise ModelError(f"{error}. Fetch it again from openai/whisper-base") from error
-        return folder
 
     def piper(self) -> None:
         files = self._catalogue.piper
@@ -137,7 +128,7 @@ class Installer:
                 folder = self._fetch(files, "piper")
                 staged.mkdir()
                 for remote in files:
-                    check(shutil.copyfile(folder / remote.name, staged / remote.name), remote)
+                    shutil.copyfile(folder / remote.name, staged / remote.name)
 
     def vosk(self, spoken: Spoken) -> None:
         if self._works(models.VOSK, Vosk, spoken):
@@ -149,9 +140,7 @@ class Installer:
             if unpacked := self._in_source("am/final.mdl"):
                 shutil.copytree(unpacked.parent.parent, staged, ignore=shutil.ignore_patterns(models.VOSK_PASSED))
             else:
-                archive = self._fetch((remote,), models.VOSK) / remote.name
-                check(archive, remote)
-                _unpack(archive, staged)
+                _unpack(self._fetch((remote,), models.VOSK) / remote.name, staged)
             self_test(Vosk(staged), spoken)
 
     def _works(self, name: str, load: Callable[[Path], Recogniser], spoken: Spoken) -> bool:
@@ -171,6 +160,11 @@ class Installer:
         if missing := [remote.name for remote in files if not (found and found.with_name(remote.name).is_file())]:
             raise ModelError(f"{self._source} lacks {', '.join(missing)}")
         assert found
+        for remote in files:  # another Whisper has the same file names, and would write nonsense
+            try:
+                check(found.with_name(remote.name), remote)
+            except DownloadError as error:
+                raise ModelError(f"{error}. Fetch it again from {remote.urls[-1]}") from error
         return found.parent
 
     def _in_source(self, pattern: str) -> Path | None:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from audio.recognition.ctc import LEAD_IN_CHANCE, PHONE_IDS, PHONES, PhraseSet, WordLoop, best_path, spot
+from audio.recognition.ctc import LEAD_IN_CHANCE, PHONE_IDS, PHONES, PhraseSet, best_path, spot
 
 FEW = ("_", "K", "AE", "T")
 
@@ -42,12 +42,3 @@ def test_a_word_is_spotted_among_others():
 
 def test_the_best_path_keeps_a_sound_that_is_really_doubled():
     assert best_path(clearly("K", "K", "_", "K", "AE", "_")) == ("K", "K", "AE")
-
-
-def test_a_run_of_words_is_found_and_their_chances_settle_a_tie():
-    loop, stream = (
-        WordLoop([("K", "AE", "T"), ("S", "OW"), ("S", "OW")]),
-        clearly("_", "S", "OW", "_", "K", "AE", "T", "_"),
-    )
-    assert loop.likeliest(stream, np.float32([-1, -3, -2]), 2) == [(2, 0), (1, 0)]
-    assert loop.likeliest(clearly("_", "_"), np.float32([-1, -3, -2]), 1) == [()]

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from audio.recognition.decoder import Decoder
-from audio.recognition.encoder import Encoder
 from audio.recognition.models import ModelError, decoder_path
 from audio.recognition.recognisers import Expected
+from audio.recognition.wordings import Wordings
 from tests.support.speakers import installed_models, say, silence
 
 
@@ -26,8 +26,32 @@ def test_it_scores_phrases_that_it_did_not_guess(decoder):
 
 
 def test_a_hint_stays_text(decoder):
-    hearing = Encoder().listen(say("whose turn is it"))
-    assert decoder.write(hearing, "", ["<|fr|>"]) == decoder.write(hearing, "", ["fr"])
+    assert decoder.speller.tokens("<|en|>") == decoder.speller.tokens("en")
+
+
+@pytest.mark.parametrize(
+    ("text", "spelt"),
+    [("we shouldn't, Ana", "we shouldn't, ana"), ("Zoë", "zoe"), ("Xiomara", "xiomara"), ("qzxv", "qzxv")],
+)
+def test_any_word_in_latin_letters_can_be_spelt(decoder, text, spelt):
+    assert decoder.speller.text(decoder.speller.tokens(text)) == spelt
+
+
+def test_a_word_that_cannot_be_spelt_does_not_fit_for_free(decoder):
+    plain, foreign = decoder.listen(say("skip"), Expected(())).fit(["skip", "skip Иван"])
+    assert foreign < plain - 10
+
+
+@pytest.mark.parametrize("spelling", ["flower", "flour"])
+def test_the_search_leans_towards_the_wordings_that_are_expected(decoder, spelling):
+    expected = Wordings(decoder.speller, {spelling: 100, "sugar": 100}, "and")
+    [texts] = decoder.listen(say("sugar and flour"), Expected(()), [expected]).of_each_kind
+    assert texts[0].replace(",", "") == f"sugar and {spelling}"
+
+
+def test_it_still_hears_what_is_not_expected(decoder):
+    expected = Wordings(decoder.speller, {"start the game": 100})
+    assert decoder.listen(say("wash the car"), Expected(()), [expected]).guesses[0] == "wash the car"
 
 
 def test_it_tells_whether_a_clip_opens_with_a_word(decoder):
@@ -45,10 +69,11 @@ def test_half_a_sentence_does_not_fit_the_whole_sound(decoder):
     assert half < whole - 5
 
 
-def test_a_text_is_scored_as_it_was_when_guessed(decoder):
-    hearing = Encoder().listen(say("Computer, whose turn is it?"))
-    text, chance = next(iter(decoder.write(hearing, "computer", ()).items()))
-    assert decoder.score(hearing, [text], "computer", ()) == [pytest.approx(chance, abs=0.3)]
+def test_a_text_is_scored_alike_whatever_is_scored_with_it(decoder):
+    sound, texts = say("Computer, whose turn is it?"), ["whose turn was that", "whose go is it", "start the game"]
+    together = decoder.listen(sound, Expected((), "computer")).fit(texts)
+    alone = [decoder.listen(sound, Expected((), "computer")).fit([text])[0] for text in texts]
+    assert together == pytest.approx(alone, abs=0.5)
 
 
 def test_the_wake_word_alone_has_no_text(decoder):
@@ -56,6 +81,6 @@ def test_the_wake_word_alone_has_no_text(decoder):
 
 
 def test_a_damaged_model_names_the_mend(tmp_path):
-    (tmp_path / "model.bin").write_bytes(b"\6\0\0\0")
+    (tmp_path / "sound.onnx").write_bytes(b"\6\0\0\0")
     with pytest.raises(ModelError, match=r"damaged\. Run: tablehost setup"):
         Decoder(tmp_path)

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from host.ears.candidates import Sense
+from host.ears.fitted import fitted, score
 from host.ears.names import with_hints
 from host.ears.vocabulary import Vocabulary
 from host.messages import Listen
@@ -22,7 +23,13 @@ VOCABULARY = Vocabulary(("sky", "weather", "at night", "bird"))
 )
 def test_what_makes_more_sense_is_likelier(moment, likelier, than):
     sense = Sense(Listen(moment, moment), VOCABULARY, woke=True)
-    assert sense.prior(likelier) > sense.prior(than)
+    assert score(sense.clues_of(likelier), fitted().text) > score(sense.clues_of(than), fitted().text)
+
+
+def test_a_contraction_is_no_strange_word():
+    sense = Sense(Listen("idle", "idle"), VOCABULARY, woke=True)
+    sense.written = {text := "we haven't a clue who's winning by now"}
+    assert sense.means(text) and sense.clues_of(text)["strange"] == 0
 
 
 def test_names_are_familiar_only_while_they_are_hinted():

@@ -109,6 +109,21 @@ def test_a_fitting_reply_needs_no_wake_word_until_its_time_is_up(table, moment, 
     assert table.times[0] < ended + 0.5
 
 
+@pytest.mark.parametrize(("decibels", "taken"), [(0, ["yes"]), (-10, ["yes"]), (-34, [])])
+def test_a_reply_far_fainter_than_the_table_is_not_the_table_s(table, decibels, taken):
+    table.expect("pile")
+    table.play(0.5, say("computer, what's the score"), 1.5)
+    table.expect("yes_no")
+    table.play(0.5, say("yes") * 10 ** (decibels / 20), 1.5)
+    assert table.names == ["score", *taken]
+
+
+def test_a_table_that_is_faint_throughout_is_heard(table):
+    table.expect("yes_no")
+    table.play(0.5, say("yes") * 10 ** (-34 / 20), 1.5)
+    assert table.names == ["yes"]
+
+
 def test_a_reply_from_before_the_question_does_not_count(table):
     table.play(0.5, say("yes we did"), 0.1)
     table.expect("yes_no")

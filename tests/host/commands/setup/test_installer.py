@@ -1,5 +1,4 @@
 import io
-import json
 import zipfile
 from dataclasses import replace
 from functools import cache
@@ -38,7 +37,7 @@ def catalogue(server):
 
 @pytest.fixture
 def with_whisper(tmp_path):
-    (tmp_path / models.DECODER).symlink_to(models.decoder_path(installed_models()))
+    (tmp_path / models.decoder_name()).symlink_to(models.decoder_path(installed_models()))
     return tmp_path
 
 
@@ -46,42 +45,29 @@ def with_whisper(tmp_path):
 def untrained_whisper():
     """The published files, for a model of one layer."""
     width, words, rng = 512, 51865, np.random.default_rng(0)
-    shapes = {
-        "encoder.conv1": (width, 80, 3),
-        "encoder.conv2": (width, width, 3),
-        "encoder.embed_positions": (1500, width),
-        "decoder.embed_positions": (448, width),
-        "decoder.embed_tokens": (words, width),
-    }
-    for stack, attentions in (("encoder", ["self_attn"]), ("decoder", ["self_attn", "encoder_attn"])):
-        linear = ["fc1", "fc2", *(f"{one}.{part}_proj" for one in attentions for part in ("q", "k", "v", "out"))]
-        shapes |= {f"{stack}.layers.0.{name}": (width, width) for name in linear}
-        shapes |= {f"{stack}.layers.0.fc1": (4 * width, width), f"{stack}.layers.0.fc2": (width, 4 * width)}
-        shapes |= {f"{stack}.layers.0.{name}_layer_norm": (width,) for name in ("final", *attentions)}
-        shapes[f"{stack}.layer_norm"] = (width,)
+    linear = [f"{one}.{part}_proj" for one in ("self_attn", "encoder_attn") for part in ("q", "k", "v", "out")]
+    shapes = {"embed_positions": (448, width), "embed_tokens": (words, width), "layer_norm": (width,)}
+    shapes |= {f"layers.0.{name}": (width, width) for name in linear}
+    shapes |= {"layers.0.fc1": (4 * width, width), "layers.0.fc2": (width, 4 * width)}
+    shapes |= {f"layers.0.{name}_layer_norm": (width,) for name in ("final", "self_attn", "encoder_attn")}
     tensors = {
-        f"model.{name}.weight": rng.integers(-9, 9, shape, "b").astype("e") / 90 for name, shape in shapes.items()
+        f"model.decoder.{name}.weight": rng.integers(-9, 9, shape, "b").astype("e") / 90
+        for name, shape in shapes.items()
     }
     tensors |= {
-        f"model.{name}.bias": np.zeros(shape[-1 if "norm" in name else 0], "f")
+        f"model.decoder.{name}.bias": np.zeros(shape[-1 if "norm" in name else 0], "f")
         for name, shape in shapes.items()
         if "k_proj" not in name
     }
-    layers = {f"{stack}_{part}": 1 for stack in ("encoder", "decoder") for part in ("layers", "attention_heads")}
-    generation = {"suppress_tokens": [1], "begin_suppress_tokens": [220], "lang_to_id": {"en": 50259}}
     return {
         "model.safetensors": save(tensors),
-        "config.json": json.dumps(layers | {"vocab_size": words}).encode(),
-        "generation_config.json": json.dumps(
-            generation | {"alignment_heads": [[0, 0]], "eos_token_id": 50257}
-        ).encode(),
         "tokenizer.json": (models.decoder_path(installed_models()) / "tokenizer.json").read_bytes(),
     }
 
 
 def test_whisper_is_downloaded_and_converted_in_spite_of_a_dropped_connection(server, catalogue, tmp_path):
     server.files = untrained_whisper()
-    server.most_bytes = [None, None, None, 100_000]
+    server.most_bytes = [None, 100_000]
     Installer(tmp_path, None, catalogue).whisper({})
     assert [name for name, _ in server.requests].count("model.safetensors") == 2
     assert Decoder(models.decoder_path(tmp_path)).listen(silence(1), Expected(())).guesses
@@ -96,7 +82,7 @@ def test_a_whisper_that_cannot_hear_is_not_installed(server, catalogue, tmp_path
         models.decoder_path(tmp_path)
 
 
-@pytest.mark.parametrize("name", ["model.safetensors", "config.json", "tokenizer.json"])
+@pytest.mark.parametrize("name", ["model.safetensors", "tokenizer.json"])
 def test_a_truncated_file_in_a_local_folder_is_reported(catalogue, tmp_path, name):
     for file, content in untrained_whisper().items():
         (tmp_path / file).write_bytes(content[: len(content) // 2] if file == name else content)
@@ -107,20 +93,22 @@ def test_a_truncated_file_in_a_local_folder_is_reported(catalogue, tmp_path, nam
 def test_another_whisper_in_a_local_folder_is_refused(tmp_path):
     for file, content in untrained_whisper().items():
         (tmp_path / file).write_bytes(content)
-    with pytest.raises(ModelError, match="Fetch it again from openai/whisper-base"):
+    with pytest.raises(ModelError, match=r"Fetch it again from .*/openai/whisper-base/"):
         Installer(tmp_path / "models", tmp_path, installer.published()).whisper({})
 
 
-def test_the_decoder_of_earlier_weights_makes_way(catalogue, tmp_path):
-    (tmp_path / "whisper-base.en-int8").mkdir()
+def test_the_decoders_of_earlier_weights_make_way_and_other_folders_stay(catalogue, tmp_path):
+    others = {"whisper-small", "whisper-base", "whisper-decoder-mine", "whisper-base.en-int8.kept"}
+    for name in ("whisper-base.en-int8", "whisper-decoder-0123abcd", *others):
+        (tmp_path / name).mkdir()
     Installer(tmp_path, installed_models(), catalogue).whisper({})
-    assert [folder.name for folder in tmp_path.iterdir()] == [models.DECODER]
+    assert {folder.name for folder in tmp_path.iterdir()} == {models.decoder_name(), *others}
 
 
 def test_a_copied_models_folder_mends_a_damaged_one_with_no_network(server, catalogue, tmp_path, capsys):
-    (tmp_path / models.DECODER).mkdir()
+    (tmp_path / models.decoder_name()).mkdir()
     for name in models.DECODER_FILES:
-        (tmp_path / models.DECODER / name).write_text("damaged")
+        (tmp_path / models.decoder_name() / name).write_text("damaged")
     assert run_setup(tmp_path, installed_models(), catalogue=catalogue) == 0
     assert "Whisper is ready" in capsys.readouterr().out
     assert Decoder(models.decoder_path(tmp_path)).listen(say("yes"), Expected(())).guesses[0].lower() == "yes"
@@ -129,7 +117,7 @@ def test_a_copied_models_folder_mends_a_damaged_one_with_no_network(server, cata
 
 def test_without_whisper_it_fails_and_says_what_is_missing(catalogue, tmp_path, capsys):
     assert run_setup(tmp_path / "models", tmp_path, catalogue=catalogue) == 1
-    assert "lacks config.json, generation_config.json, tokenizer.json, model.safetensors" in capsys.readouterr().err
+    assert "lacks tokenizer.json, model.safetensors" in capsys.readouterr().err
     with pytest.raises(ModelError, match="is not a folder"):
         run_setup(tmp_path, tmp_path / "nowhere", catalogue=catalogue)
 

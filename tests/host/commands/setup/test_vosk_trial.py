@@ -13,7 +13,7 @@ from tests.support.speakers import installed_models, korean_vosk
 @pytest.fixture
 def with_vosk(tmp_path):
     """A models folder in which the Korean model stands in the English one's place."""
-    (tmp_path / models.DECODER).symlink_to(models.decoder_path(installed_models()))
+    (tmp_path / models.decoder_name()).symlink_to(models.decoder_path(installed_models()))
     (tmp_path / models.VOSK).mkdir()
     for part in korean_vosk().iterdir():
         (tmp_path / models.VOSK / part.name).symlink_to(part)

@@ -1,0 +1,78 @@
+"""Answers and cards, read out in lists by Kokoro's many voices. The corpora's real people say few of these words."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import soxr
+from huggingface_hub import hf_hub_download
+
+from audio.recognition.runtime import Graph
+from audio.samples import RATE, Samples
+from grammars.deck import builtin_deck
+from grammars.words import all_pronunciations
+from grammars.words.text import FUNCTION_WORDS
+from tools.scenes.clips import is_held_out
+from tools.scenes.recordings import Recording
+from tools.scenes.script import JOINER, everyday_words, with_few_commas
+from tools.scenes.synthesis import as_recording
+
+MODEL, MODEL_RATE = "onnx-community/Kokoro-82M-v1.0-ONNX", 24_000
+WORDS_A_LIST, VOICES_A_WORD = 14, 3
+ENGLISH = {"a": "en-us", "b": "en-gb-x-rp"}  # by the first letter of a voice's name; the others have foreign accents
+
+
+def word_lists(folder: Path, count: int, rng: np.random.Generator, *, held_out: bool) -> Iterator[Recording]:
+    """`count` words in all. `folder` holds the voices; without any there are no lists."""
+    voices = [path for path in sorted(folder.glob("*.bin")) if is_held_out(path.stem, 6) == held_out]
+    voices += [path for path in voices if path.name[0] in ENGLISH] * 2
+    chosen = _words(max(count // (1 if held_out else VOICES_A_WORD), WORDS_A_LIST), rng)
+    said = [word for _ in range(1 if held_out else VOICES_A_WORD) for word in rng.permutation(chosen).tolist()]
+    for first in range(0, len(said) - WORDS_A_LIST + 1 if voices else 0, WORDS_A_LIST):
+        words = said[first : first + WORDS_A_LIST]
+        text = " ".join(word.capitalize() + rng.choice(list("....!!?")) for word in words[:-1])
+        text = f"{text} {JOINER.capitalize()} {words[-1]}."
+        voice, other = (voices[at] for at in rng.integers(len(voices), size=2))
+        yield from as_recording(voice.stem, "listed", text, _say(text, voice, other, rng), rng)
+
+
+def some_cards(recording: Recording, count: int, rng: np.random.Generator) -> tuple[Samples, str]:
+    """A run of a list's words, and its text. A list's words are parted by their tune, even where no pause is."""
+    words = [span.word for span in recording.spans]
+    is_end = rng.random() < 0.4  # which has the joiner
+    last = len(words) - 1 if is_end else int(rng.integers(count - 1, len(words) - 2))
+    first = last - count + 1 - is_end
+    return recording.excerpt(first, last), with_few_commas(", ".join(words[first : last + 1]))
+
+
+def _words(count: int, rng: np.random.Generator) -> list[str]:
+    """Of the deck's cards and the everyday words, the likelier the more often."""
+    cards = [word for card in builtin_deck().cards for word in card.lower().split()]
+    known = [word for word in dict.fromkeys([*cards, *everyday_words()]) if word in all_pronunciations()]
+    known = [word for word in known if word not in FUNCTION_WORDS]
+    chances = 1 / (np.arange(len(known)) + len(cards))
+    return list(rng.choice(known, count, replace=False, p=chances / chances.sum()).tolist())
+
+
+def _say(text: str, voice: Path, other: Path, rng: np.random.Generator) -> Samples:
+    """In a voice that has a little of another."""
+    graph, numbers, phonemizer = _kokoro()
+    sentences: Sequence[list[str]] = phonemizer.phonemize(ENGLISH.get(voice.name[0], "en-us"), text)
+    sounds = [numbers[sound] for sound in f"${' '.join(map(''.join, sentences))}$" if sound in numbers]
+    # A voice has a style for each length of text.
+    own, borrowed = (np.fromfile(one, np.float32).reshape(-1, 256)[len(sounds) - 3] for one in (voice, other))
+    style = own + np.float32(rng.uniform(-0.15, 0.4)) * (borrowed - own)
+    speed = rng.uniform(0.8, 1, 1).astype(np.float32)
+    sound = graph(input_ids=np.array([sounds]), style=style[None], speed=speed)["waveform"].ravel()
+    return np.asarray(soxr.resample(sound, MODEL_RATE, RATE), np.float32)
+
+
+@cache
+def _kokoro() -> tuple[Graph, dict[str, int], Any]:
+    from piper.phonemize_espeak import EspeakPhonemizer
+
+    model, tokenizer = (hf_hub_download(MODEL, name) for name in ("onnx/model.onnx", "tokenizer.json"))
+    return Graph(Path(model)), json.loads(Path(tokenizer).read_bytes())["model"]["vocab"], EspeakPhonemizer()
