@@ -70,7 +70,7 @@ class WrittenOpinion:
         for tokens, score in zip(spellings, tree.chances([(*one, END) for one in spellings]), strict=True):
             text = speller.text(tokens)
             self._scores[text] = float(np.logaddexp(self._scores.get(text, -np.inf), score))
-        self.sureness = max(self._scores.values())
+        self.sureness = min(max(self._scores.values()), 0.0)  # the log-probability of the best text
         free, *self.of_each_kind = (list(dict.fromkeys(map(speller.text, texts))) for texts in found)
         self.guesses = sorted(free, key=self._scores.__getitem__, reverse=True)
 

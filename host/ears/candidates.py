@@ -17,6 +17,7 @@ from host.messages import Heard, Listen, Parsed
 # The probability from which the host acts, by what a mistake costs. From half of it, the host asks.
 SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.65, "points": 0.7, "number": 0.8}
 _USUAL_CARD = -8.0  # the logarithm of its chance
+_SOUNDS_A_CARD = 5
 _ENOUGH_SOUNDS = 6  # a phrase with fewer turns up by accident
 
 _QUESTIONS = ("yes_no", "number", "player", "team", "answer")  # during the count, a "wait" must not be missed
@@ -119,6 +120,7 @@ class Sense:
             "pile": 1,
             "pile_due": self.expects_cards,
             "cards": len(cards),
+            "card_sounds": len(sound_of(text)) / _SOUNDS_A_CARD,  # a long word is seldom heard by mistake
             "card_chance": sum(self.cards.log_chance(card) - _USUAL_CARD for card in cards),
             # The decoder has already charged for a rare word. What is no word gets nothing back.
             "card_rarity": sum(max(COMMONEST_ZIPF - one, 0) for one in map(zipf, " ".join(cards).split()) if one),

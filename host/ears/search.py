@@ -1,5 +1,6 @@
 """The texts that one utterance may have been: free speech, and whatever the moment makes likely."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
@@ -22,6 +23,7 @@ from host.ears.vocabulary import sound_of
 FREE_TEXTS, OTHERS = 4, 3
 FAR_BEHIND = 12.0  # a text whose sounds fit this much worse than the best is not shown to the decoder
 FREE_BEHIND, LIKELY_BEHIND = 2.5, 8.0  # log-odds that no sense could make up for
+LEAST_DOUBT = 0.1
 
 Fits = dict[str, float]
 
@@ -96,17 +98,18 @@ class Search:
         return list({text.lower(): text for text in (*free, *filter(self.sense.means, likely))}.values())
 
     def _none_of(self, sounded: Fits, best_by_ear: Clues, faintness: float) -> Clues:
-        """Sounds are missed in any long text, so how well they were heard at all is counted by the word."""
-        level = softened(max((fit / len(text.split()) for text, fit in sounded.items()), default=0))
         doubt = softened(self._words.sureness)
+        room = math.log(LEAST_DOUBT - self._words.sureness)  # for any other text; it vanishes as the decoder gets sure
         if self.sense.woke:
-            clues = {"unguessed": 1, "unguessed_level": level, "unguessed_doubt": doubt}
+            clues = {"unguessed": 1, "unguessed_doubt": doubt, "unguessed_room": room}
             is_plain = best_by_ear.get("whole", 0) + best_by_ear.get("listed", 0)  # a mishearing seldom is
             return clues | {"unguessed_pile": self.sense.expects_cards, "unguessed_though_plain": is_plain}
+        # Sounds are missed in any long text, so how well they were heard at all is counted by the word.
+        level = softened(max((fit / len(text.split()) for text, fit in sounded.items()), default=0))
         is_counting = self.sense.listen.waits_for == "answer" or bool(self.sense.listen.question)
         no_reply = max(self._fits(["", *load("addressing")["counting"] * is_counting]).values())
-        clues = {"noise": 1, "noise_level": level, "noise_doubt": doubt, "noise_fit": softened(no_reply)}
-        return clues | {"noise_faint": -softened(-faintness)}
+        clues = {"noise": 1, "noise_level": level, "noise_doubt": doubt, "noise_room": room}
+        return clues | {"noise_fit": softened(no_reply), "noise_faint": -softened(-faintness)}
 
     @cached_property
     def _chance_of_talk(self) -> float:

@@ -134,8 +134,8 @@ def replies(options):
 
 
 @contextmanager
-def held_to_a_fifth(options, pid):
-    """A busy loop takes four fifths of the core from each of the host's processes, but for the sound streams'.
+def held_to_an_eighth(options, pid):
+    """Busy loops take seven eighths of the core from each of the host's processes, but for the sound streams'.
 
     On a Pi they would have a core to themselves.
     """
@@ -145,7 +145,7 @@ def held_to_a_fifth(options, pid):
                 os.sched_setaffinity(int(thread.name), os.sched_getaffinity(0))
     # Linux shares a core out among sessions first, so each loop gets its own.
     loop = pinned(options, ["sh", "-c", "while :; do :; done"])
-    loops = [subprocess.Popen(loop, start_new_session=True) for _ in range(4)]
+    loops = [subprocess.Popen(loop, start_new_session=True) for _ in range(7)]
     try:
         yield
     finally:
@@ -156,7 +156,7 @@ def held_to_a_fifth(options, pid):
 
 def slow(options):
     """A stand-in for one core of a Raspberry Pi 4."""
-    with hosted(options, waiting_sound=True) as family, held_to_a_fifth(options, family.table.process.pid):
+    with hosted(options, waiting_sound=True) as family, held_to_an_eighth(options, family.table.process.pid):
         speaker = family.table.card.record()
         exchanges, events = an_evening(family, options.turns // 2), family.table.events
         dropped = sum("dropped" in line for line in family.table.log)
