@@ -1,4 +1,4 @@
-"""What the ears need to know about a text, beside its intents."""
+"""What the ears and the games need to know about a text, beside its intents."""
 
 import re
 from collections.abc import Iterable
@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from grammars.intents import Intent
 from grammars.language import load
 from grammars.meaning.model import NOT_FOR_ME, model
+from grammars.parsing.piles import known_cards
+from grammars.parsing.tokens import words_of
+from grammars.words import answer_vocabulary
 
 _NAME_SLOTS = ("name", "names", "lineup")
 
@@ -20,6 +23,11 @@ def is_unfinished(text: str) -> bool:
         any(said.endswith(f" {end}") for end in ends["after_words"]) and said.split()[0] not in ends["replies"]
     )
     return after_words or any(f" {said}".endswith(f" {end}") for end in ends["anywhere"])
+
+
+def is_plainly_a_card(text: str) -> bool:
+    """A card that is known, or one word that could be an answer. A scrap of a sentence is neither."""
+    return words_of(text) in known_cards(()) or text.lower() in answer_vocabulary()
 
 
 def new_names(intents: Iterable[Intent]) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from engine.connecteam.game import Cards, Game
+from engine.connecteam.game import Cards, Game, Pile
 from host.dialogue.hosting import Scene
 from host.messages import Foul
 
@@ -28,6 +28,7 @@ class ConnecTeamFlow:
     counted: bool = False  # this pile has had a count
     held: bool = False  # the timed count waits for "ready"
     mishearings: int = 0
+    rejected: Pile | None = None  # a read-back that the table said no to, and may yet mend
     overrulings: int = 0
     warned: bool = False  # that it can no longer be won
     met_foreign_word: bool = False

@@ -8,6 +8,7 @@ from engine.connecteam.game import Game
 from engine.connecteam.tally import result, tally
 from engine.connecteam.variants import HAND_SIZES, MISSION_NAMES, VARIANTS
 from engine.table import Circles
+from grammars.hearsay import is_plainly_a_card
 from grammars.speaking.lines import line
 from host.dialogue.abilities import Explaining, Lessons, Seating
 from host.dialogue.hosting import Hosting, Records, Scene
@@ -133,14 +134,15 @@ class ConnecTeam(
         return {"hands": standing.hands(players) if players else line("rules.hands"), "mission": _mission(mission)}
 
     def as_saved(self, sitting: Sitting) -> Sitting:
-        """A pile that was read out is kept only once it has had its count."""
+        """The pile in hand is kept, unless it has had no count and may have been talk that was taken for one."""
         game = sitting.game
         assert isinstance(game, Game)
         if game.dealing != "box":
             return sitting
         recounts = tuple(replace(recount, pile=None) for recount in game.recounts)
         is_counted = sitting.question is not None and sitting.question.kind in answers.LASTING_QUESTIONS
-        return replace(sitting, game=replace(game, pile=game.pile if is_counted else None, recounts=recounts))
+        stands = game.pile is not None and (is_counted or all(map(is_plainly_a_card, game.pile.cards)))
+        return replace(sitting, game=replace(game, pile=game.pile if stands else None, recounts=recounts))
 
     def cards_shown(self, game: Game) -> Sequence[str]:
         return [card for turn in game.turns for card in turn.pile.cards] if game.dealing == "box" else ()

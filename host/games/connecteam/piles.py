@@ -90,7 +90,7 @@ def _are_the_players(cards: tuple[str, ...], players: int) -> bool:
 
 def choose(scene: Scene, pile: Pile) -> None:
     scene.update(moves.choose_pile(game_of(scene), pile))
-    set_flow(scene, counted=False, held=False, hints=0)
+    set_flow(scene, counted=False, held=False, hints=0, rejected=None)
     scene.emit("pile", cards=list(pile.cards), size=pile.size)
     scene.cue = True
 
@@ -107,7 +107,7 @@ def _open_pile(scene: Scene) -> Pile:
     require(not game.dealt, "host_deals")
     if game.pile is None:
         raise IllegalMove("no_pile")
-    return game.pile
+    return flow_of(scene).rejected or game.pile
 
 
 def place_of(card: str, cards: tuple[str, ...]) -> int | None:
@@ -154,7 +154,7 @@ def set_size(scene: Scene, intent: Intent[slots.Size], _: None = None) -> None:
     game = game_of(scene)
     require(not game.dealt, "host_deals")
     require(game.piles is not None, "phase_one")
-    choose(scene, _resized(game.pile or Pile(), intent.slots.get("size", intent.number)))
+    choose(scene, _resized(flow_of(scene).rejected or game.pile or Pile(), intent.slots.get("size", intent.number)))
 
 
 def _resized(pile: Pile, size: int) -> Pile:
@@ -167,9 +167,11 @@ def _resized(pile: Pile, size: int) -> Pile:
 
 
 def misheard(scene: Scene, _: Intent | None = None, __: None = None) -> None:
-    """The table says that the read-back was wrong."""
-    set_flow(scene, mishearings=flow_of(scene).mishearings + 1, held=True)
+    """The table says that the read-back was wrong. Unless they are mended, its cards count for nothing."""
+    rejected = flow_of(scene).rejected or game_of(scene).pile
+    set_flow(scene, mishearings=flow_of(scene).mishearings + 1, held=True, rejected=rejected)
     if flow_of(scene).mishearings < MOST_MISHEARINGS:
+        scene.update(moves.choose_pile(game_of(scene), Pile()))
         scene.ask(_READ_AGAIN, "connecteam.read_again")
     else:
         go_on_without_cards(scene)
@@ -184,7 +186,9 @@ def go_on_without_cards(scene: Scene) -> None:
 
 def withdrawn(scene: Scene, _: Intent, __: None) -> None:
     """Whoever queried a verdict or a read-back has thought again."""
-    set_flow(scene, mishearings=0)
+    if rejected := flow_of(scene).rejected:
+        scene.update(moves.choose_pile(game_of(scene), rejected))
+    set_flow(scene, mishearings=0, rejected=None)
     scene.say("verdict.stands")
     scene.cue = True
 
@@ -193,6 +197,7 @@ def say_pile(scene: Scene, _: Intent) -> None:
     game = game_of(scene)
     dealt.show(scene)
     require(dealt.in_view(scene), "no_dealt_pile" if game.dealt else "no_pile")
+    require(game.dealt or (game.pile and game.pile.cards), "cards_unknown")
     standing.read_back(scene)
 
 

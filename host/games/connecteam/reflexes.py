@@ -41,7 +41,7 @@ class ConnecTeamReflexes(Clock, Refereeing, Listening):
         if usual.moment == "practice":
             return replace(usual, question=lesson.practice_question(), seats=game.pair[:1])
         drafting = (*game.hand(game.drafter), *(one.card for one in game.placed)) if draft.is_on(scene) else ()
-        in_view = pile.cards if pile else drafting
+        in_view = (flow_of(scene).rejected or pile).cards if pile else drafting
         speakers = {"pile": game.pair[:1], "draft": (game.drafter,)}
         seats = answers.speakers(scene) if usual.moment in _THINKING else speakers.get(usual.moment, ())
         question = answers.question(scene) if pile or self.turn_due(scene) else None
@@ -111,7 +111,7 @@ class ConnecTeamReflexes(Clock, Refereeing, Listening):
         set_flow(scene, held=True)
 
     def after_undo(self, scene: Scene) -> None:
-        set_flow(scene, counted=False, mishearings=0, shown=None, grounds=None)
+        set_flow(scene, counted=False, mishearings=0, rejected=None, shown=None, grounds=None)
 
     def next_timer(self, scene: Scene) -> tuple[float, str] | None:
         """The timed count."""

@@ -50,7 +50,7 @@ def give(scene: Scene, pending: PendingVerdict) -> None:
         pending = replace(pending, verdict="match")
     game = moves.play_turn(game_of(scene), pending.verdict, pending.words, bool(pending.unanimous))
     scene.update(own_play.after_turn(scene, game))
-    set_flow(scene, counting=False, counted=False, held=False, mishearings=0, shown=None)
+    set_flow(scene, counting=False, counted=False, held=False, mishearings=0, rejected=None, shown=None)
     _conclude(scene, pending)
 
 

@@ -84,6 +84,17 @@ def test_mending_a_misheard_pile(table, mend, read_back):
     assert read_back in table(mend).said
 
 
+def test_a_rejected_read_back_calls_no_foul(table):
+    assert "don't have its cards" in table(f"{CONNECTEAM}; bread and baking; no; which cards").said
+    assert table("ready; baker / baker").verdicts == [("match", 2)]
+
+
+def test_a_rejected_read_back_can_still_be_mended(table):
+    table(f"{CONNECTEAM}; bread and baking; no")
+    assert "baking" in table.listen.hints
+    assert "Bread, bacon." in table("not baking, bacon").said
+
+
 def test_after_two_wrong_read_backs_roots_are_the_tables_call(table):
     assert "watch for roots" in table(f"{CONNECTEAM}; bread and baking; no; bread and baking; no").said
     assert table("baker / baker").verdicts == [("match", 2)]

@@ -149,9 +149,12 @@ def test_erasing_removes_every_copy_and_never_goes_unasked(table):
 @pytest.mark.parametrize(
     "script",
     [
-        "doctor and divorce",
+        "doctor and nasty divorce",
+        "doctor and divorce; no",
+        "doctor and divorce; no; ready; cat / cat",
+        "doctor and divorce; pet and fur",
         "doctor and divorce; no; pet and fur; cat / cat",
-        "doctor and divorce; we have six piles; undo",
+        "doctor and divorce; we have six piles; no; pet and fur",
         "pet and fur; divorce / divorce; undo",
         "doctor and divorce; lawyer / lawyer; undo; goodnight",
     ],
@@ -159,6 +162,14 @@ def test_erasing_removes_every_copy_and_never_goes_unasked(table):
 def test_only_what_stands_as_played_is_kept(table, script):
     table(f"{CONNECTEAM}; {script}")
     assert "divorce" not in stored(table)
+
+
+@pytest.mark.parametrize("cards", [("pet", "fur"), ("garage", "woman"), ("living room", "soft")])
+def test_the_pile_in_hand_outlives_a_restart(table, cards):
+    table(f"{CONNECTEAM}; {' and '.join(cards)}")
+    again = table.restarted()
+    assert cards[1] in again("resume").said
+    assert (again.game.pile.cards, again.listen.waits_for) == (cards, "ready")
 
 
 @pytest.mark.parametrize("interruption", ["restart", "goodnight", "take a break"])
