@@ -40,10 +40,14 @@ class Decoder:
 
     def spot(self, samples: Samples, word: str) -> Spot:
         """It tells only whether the clip opens with the word."""
-        tokens = self.speller.tokens(word)
-        hints = [word] * (len(tokens) > 1)  # a hint makes it hear a word anywhere, so only a rare word gets one
-        [chance] = self._tree(self._encoder.listen(samples), hints).chances([tokens])
+        is_rare = len(self.speller.tokens(word)) > 1  # a hint makes it hear a word anywhere, so only these get one
+        chance = self.opening(samples, [word], [word] * is_rare)
         return Spot(0.0, min(len(word) / LETTERS_A_SECOND, len(samples) / RATE), chance)
+
+    def opening(self, samples: Samples, texts: Sequence[str], hints: Sequence[str] = ()) -> float:
+        """The log-probability that the clip opens with one of the texts."""
+        tree = self._tree(self._encoder.listen(samples), hints)
+        return float(np.logaddexp.reduce(tree.chances(list(map(self.speller.tokens, texts)))))
 
     def word_fits(self, hearing: Hearing, words: tuple[str, ...]) -> np.ndarray:
         """For each of many words, about the log-probability that the clip is that word. It takes one step."""

@@ -62,7 +62,7 @@ class Ears:
         self._listen = Listen("command", "idle", wake_word_needed=True)
         self._state, self._seats = State.TALK, Seats()
         self._window: AnswerWindow | None = None
-        self._count = CountWatcher(self._spotter)
+        self._count = CountWatcher(self._spotter, self._decoder)
         self._reaction: Reaction | None = None
         self.spoke_until = 0.0
         self._unframed = np.zeros((0, 1), np.float32)

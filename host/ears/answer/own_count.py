@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from audio.detection.speech import Stretch
 from audio.detection.tape import Tape
-from audio.recognition.recognisers import Expected, Recogniser, Spot
+from audio.recognition.decoder import Decoder
+from audio.recognition.recognisers import Recogniser, Spot
 from audio.samples import RATE, Samples
 from grammars.language import load
 from host.ears.fitted import fitted
@@ -14,7 +15,8 @@ from host.ears.vocabulary import sound_of
 
 _COUNT: list[str] = load("addressing")["counting"][:3]
 _EAGER = 0.75  # of a beat after "three", the answer may begin: the later voice may have set the time
-_BOTH_HEARINGS = 1.5  # times what one may fall short by
+_IN_UNISON = 1.4  # several voices fit this much worse than one
+_LEAST_WRITTEN = -5.0  # log-probability; halfway between the worst held-out count and the best held-out talk
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,8 @@ class Counted:
 
 
 class CountWatcher:
-    def __init__(self, recogniser: Recogniser) -> None:
-        self._recogniser = recogniser
+    def __init__(self, recogniser: Recogniser, judge: Decoder) -> None:
+        self._recogniser, self._judge = recogniser, judge
         self._settled = -math.inf  # nothing before this is looked at again
         self.counted: Counted | None = None
 
@@ -70,9 +72,8 @@ class CountWatcher:
 
     def _is_all_that_was_said(self, tape: Tape, spots: list[Spot]) -> bool:
         """Talk often has the three words' sounds in order, but with others between them."""
-        text, samples = " ".join(_COUNT), tape.mono(spots[0].began - MARGIN, spots[-1].ended + MARGIN)
-        [as_a_whole] = self._recogniser.listen(samples, Expected((text,))).fit([text])
-        return -as_a_whole - sum(spot.fit for spot in spots) < _BOTH_HEARINGS * _allowed(text)
+        samples = tape.mono(spots[0].began - MARGIN, spots[-1].ended + MARGIN)
+        return self._judge.opening(samples, [gap.join(_COUNT) for gap in (", ", " ")]) > _LEAST_WRITTEN
 
     def _goes_on_counting(self, tape: Tape, words: Stretch) -> bool:
         samples = tape.mono(words.began, words.ended)[: round(LONGEST_ANSWER * RATE)]
@@ -85,5 +86,5 @@ def _from(start: float, spot: Spot) -> Spot:
 
 
 def _allowed(text: str) -> float:
-    """How far its fit may fall short: for each sound, as far as the wake word's."""
-    return fitted().wake_possible * len(sound_of(text)) / len(sound_of(load("addressing")["wake_word"]))
+    """How far its fit may fall short: for each sound, somewhat further than the wake word's."""
+    return _IN_UNISON * fitted().wake_possible * len(sound_of(text)) / len(sound_of(load("addressing")["wake_word"]))
