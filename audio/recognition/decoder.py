@@ -83,3 +83,8 @@ class WrittenOpinion:
         spelt = [(*self._after_lead, *self._speller.tokens(text), END) if text else (END,) for text in new]
         self._scores |= zip(new, self._tree.chances(spelt), strict=True)
         return [min(0.0, self._scores[text.lower()] - self.sureness) for text in texts]
+
+    def best_begun(self, texts: Sequence[str], count: int) -> list[str]:
+        """Those whose first token fits best, which is already known."""
+        [first] = self._tree.following([self._after_lead])
+        return sorted(texts, key=lambda text: -first[self._speller.tokens(text)[:1] or END])[:count]

@@ -16,7 +16,7 @@ SOFTENING = 12.0
 
 @dataclass(frozen=True)
 class Choice:
-    options: list[tuple[Interpretation, Clues]]  # one has no text: it stands for noise, and for what nobody guessed
+    options: list[tuple[Interpretation, Clues]]  # with no text for noise, silence, or what nobody guessed
 
     def chances(self, weights: Clues) -> list[float]:
         scores = np.array([score(clues, weights) for _, clues in self.options])

@@ -49,6 +49,8 @@ class Search:
         heard = self._by_ear(sounded)
         options = [(self.sense.interpret(text), self._clues(text, heard[text])) for text in self._worth_parsing(heard)]
         none = self._none_of(sounded, options[0][1] if options else {}, faintness)
+        if self.sense.woke and "" in self._words.guesses:  # the wake word alone is as usual as any phrase
+            options.append((Interpretation(""), {"listed": 1, "written": softened(self._words.fit([""])[0])}))
         return Choice([(Interpretation(""), none), *options])
 
     def _by_ear(self, sounded: Fits) -> dict[str, Clues]:
@@ -75,6 +77,8 @@ class Search:
     def _suggested(self) -> list[str]:
         sense, listen = self.sense, self.sense.listen
         likely = [text for opinion in self._by_sound for text in opinion.guesses]
+        if not sense.any_command:
+            likely += self._words.best_begun(sense.listed, OTHERS)
         if sense.expects_cards:
             likely += self._words.of_each_kind[-1]  # the piles are searched for last
         if sense.any_command or listen.waits_for == "player":

@@ -193,7 +193,8 @@ class Talk:
         pauses = turn.meaning is not None and bool(turn.meaning.text)
         unfinished_list = "," in meaning.text and f" {load('addressing')['joiner']} " not in meaning.text
         first_card = self._listen.waits_for == "pile" and could_be_a_card(plain(meaning.text))
-        if not meaning.intents or first_card or (meaning.is_open and (pauses or unfinished_list)):
+        is_unclear = not meaning.intents or (turn.woke and self._closed and not meaning.sure)
+        if is_unclear or first_card or (meaning.is_open and (pauses or unfinished_list)):
             return UNFINISHED
         if self._ends_a_round(meaning):
             return SECOND_THOUGHT

@@ -5,7 +5,7 @@ from audio.samples import RATE
 from grammars.understand import understand
 from host.ears import Interrupt
 from host.messages import Heard
-from tests.support.speakers import MAN, ROBOT, WOMAN, say, silence
+from tests.support.speakers import MAN, ROBOT, WOMAN, hiss, say, silence
 
 SUPERVISOR = "take the long blue piece and stand it on its end then put the small one across the top of it very gently"
 
@@ -41,6 +41,14 @@ def test_the_command_may_come_after_a_pause(table, pause, texts):
     table.expect("pile")
     table.play(0.5, say("computer"), pause, say("undo"), 1.5)
     assert [heard.text.lower() for heard in table.of(Heard)] == texts
+
+
+@pytest.mark.parametrize("voice", [MAN, WOMAN, ROBOT])
+def test_a_noise_after_the_wake_word_does_not_take_the_command_s_place(table, voice):
+    table.expect("building", "building")
+    called = say("computer", voice)
+    table.play(0.5, called, hiss(0.5, float(np.abs(called).max()) / 12), 0.5, say("stop", voice), 2)
+    assert [(heard.text, heard.sure) for heard in table.of(Heard) if heard.text] == [("stop", True)]
 
 
 def test_cards_read_slowly_are_one_pile(table):
