@@ -24,7 +24,8 @@ class _Beam:
     def advance(self, following: dict[Tokens, np.ndarray], *, is_last: bool) -> None:
         longer: dict[Tokens, float] = {}
         for text, score in self.going.items():
-            heard = following[text]
+            heard = following[text].copy()
+            heard[UNSPELT] = -np.inf
             tokens = np.array([END]) if is_last else np.flatnonzero(heard > heard.max() - HOPELESS)
             scores = score + heard[tokens]
             if self._wordings:
@@ -32,7 +33,7 @@ class _Beam:
             for at in np.argsort(-scores)[:WIDTH]:
                 if tokens[at] == END:
                     self.ended[text] = scores[at]
-                elif tokens[at] != UNSPELT:
+                else:
                     longer[(*text, int(tokens[at]))] = scores[at]
         least = max([*longer.values(), *self.ended.values()]) - FAR_BEHIND
         self.going = {text: longer[text] for text in _best(longer) if longer[text] > least}

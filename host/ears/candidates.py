@@ -102,13 +102,12 @@ class Sense:
         if meaning.listed:
             shortness = max(_ENOUGH_SOUNDS - len(sound_of(plain(meaning.text))), 0)
             return {"listed": 1, "awaited": self._awaits, "further_words": further_words, "shortness": shortness}
+        further = {"further_intents": len(meaning.intents) - 1}
         if not self._is_whole(meaning):
             clear = clarity(meaning.text, meaning.moment)  # so far, the model's guess is as good as a whole phrase
             as_whole = {"whole": 1, "further_words": further_words, "strange": sum(map(_is_unheard_of, words))}
-            return (
-                {"partly": 1 - clear} | {name: clear * value for name, value in as_whole.items()} | self._named(meaning)
-            )
-        further = {"further_intents": len(meaning.intents) - 1}
+            guessed = {"partly": 1 - clear} | {name: clear * value for name, value in as_whole.items()}
+            return further | guessed | self._named(meaning)
         if cards := [card.lower() for intent in meaning.intents for card in intent.slots.get("cards", ())]:
             return further | self._of_a_pile(meaning.text, cards)
         strange = self.vocabulary.strange(meaning.text) - sum(map(self.vocabulary.strange, new_names(meaning.intents)))

@@ -34,8 +34,12 @@ class Choice:
 
 
 def gist(intents: tuple[Intent, ...]) -> list[object]:
-    """Cards that sound the same are read back the same, and a guess at a command is for that command."""
-    meant = without_spellings(one for intent in intents for one in intent.slots.get("intents", [intent]))
+    """Cards that sound the same are read back the same, and a guess at a command is for that command.
+
+    The model of meanings may give a sentence's intents in another order than the phrases do.
+    """
+    plain = (one for intent in intents for one in intent.slots.get("intents", [intent]))
+    meant = sorted(without_spellings(plain), key=lambda one: one.name)
     return [[*map(sound_of, one.slots["cards"])] if one.name == "cards" else one for one in meant]
 
 

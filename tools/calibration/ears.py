@@ -30,7 +30,7 @@ FIRST_GUESS = Fitted(
         **{"sounded": 0.3, "bare_sounded": 0.2, "pile_sounded": 0.2, "written": 0.7, "usual": 0.1},
         **{"listed": 4, "awaited": 1, "further_words": 0.3, "shortness": -0.2},
         **{"stray": 0, "partly": 0.5, "whole": 2, "taught": 2, "further_intents": -1.5, "strange": -1},
-        **{"card_sounds": 0.5, "at_the_table": 2, "strangers": -2, "run_together": -1.5},
+        **{"card_sounds": 0.5, "at_the_table": 3, "strangers": -2, "run_together": -1.5},
         **{"pile": 2, "pile_due": 2, "pile_in_talk": -2, "cards": 0, "card_chance": 0.7, "card_rarity": 0.5},
         **{"unguessed": 0, "unguessed_room": 0.3, "unguessed_doubt": -0.5, "unguessed_pile": 0.5},
         **{"unguessed_though_plain": -0.5},
