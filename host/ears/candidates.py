@@ -15,7 +15,7 @@ from host.ears.vocabulary import Vocabulary, sound_of
 from host.messages import Heard, Listen, Parsed
 
 # The probability from which the host acts, by what a mistake costs. From half of it, the host asks.
-SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.65, "points": 0.7, "number": 0.8}
+SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.7, "points": 0.75, "number": 0.8}
 _USUAL_CARD = -8.0  # the logarithm of its chance
 _SOUNDS_A_CARD = 5
 _ENOUGH_SOUNDS = 6  # a phrase with fewer turns up by accident
