@@ -164,7 +164,7 @@ class Listen:
     question: RefereeQuestion | None = None  # with "answer"; at other times it lets the players count for themselves
     seats: tuple[int, ...] = ()  # who is expected to speak, from 1
     known_cards: tuple[str, ...] = ()  # those that this table's box has shown, the latest last
-    names: tuple[str, ...] | None = None  # the hints that are players or teams; None means all of them
+    names: tuple[str, ...] = ()  # the hints that are players or teams
     language: Language = field(default=ENGLISH, repr=False)
     own_cards: tuple[str, ...] = field(default=(), repr=False)  # the table's own deck, if it has one
 
@@ -191,8 +191,7 @@ class Listen:
 
     @property
     def _names_and_cards(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        names = self.hints if self.names is None else self.names
-        return names, (*self.own_cards, *(hint for hint in self.hints if hint not in names))
+        return self.names, (*self.own_cards, *(hint for hint in self.hints if hint not in self.names))
 
 
 @dataclass(frozen=True)

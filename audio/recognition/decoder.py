@@ -84,6 +84,10 @@ class WrittenOpinion:
         self._scores |= zip(new, self._tree.chances(spelt), strict=True)
         return [min(0.0, self._scores[text.lower()] - self.sureness) for text in texts]
 
+    def opens_with(self, text: str) -> float:
+        """The log-probability that the speech begins with these words, whatever follows them."""
+        return float(self._tree.chances([(*self._after_lead, *self._speller.tokens(text))])[0])
+
     def best_begun(self, texts: Sequence[str], count: int) -> list[str]:
         """Those whose first token fits best, which is already known."""
         [first] = self._tree.following([self._after_lead])

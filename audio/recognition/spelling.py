@@ -14,7 +14,8 @@ Tokens = tuple[int, ...]
 # The decoder's own numbers for its tokens begin with these, and end with those that only a prompt holds.
 END, COMMA, UNSPELT = range(3)
 PROMPTING = ("<|startofprev|>", "<|startoftranscript|>", "<|en|>", "<|transcribe|>", "<|notimestamps|>")
-_FIRST = ("<|endoftext|>", ",", "!")
+END_NAME = "<|endoftext|>"
+_FIRST = (END_NAME, ",", "!")
 _SPACE = "\u0120"
 _PIECES = re.compile(r"[\w']+|,")
 

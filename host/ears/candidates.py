@@ -129,7 +129,7 @@ class Sense:
     def _named(self, meaning: Interpretation) -> dict[str, float]:
         """Players and cards that are at the table; players who are not, and new names that are not usual ones."""
         players = [who for intent in meaning.intents for who in intent.slots.get("who", ()) if isinstance(who, str)]
-        seated = sum(who in (self.listen.names or ()) for who in players)
+        seated = sum(who in self.listen.names for who in players)
         unusual = sum(not is_first_name(name) for name in new_names(meaning.intents))
         in_view = sum(intent.slots.get("card") in self.listen.hints for intent in meaning.intents)
         return {"at_the_table": seated + in_view, "strangers": unusual + len(players) - seated}

@@ -40,7 +40,7 @@ class Interpreter:
         if not search.written and not meaning.likely:
             return Interpretation("")
         if runs_on:
-            return meaning if meaning.listed else _opening(search.sense, search.written) or meaning
+            return meaning if meaning.listed else search.opening() or meaning
         return replace(meaning, trails_off=woke and (is_unfinished(search.written) or is_unfinished(meaning.text)))
 
     def search(self, samples: Samples, listen: Listen, *, woke: bool, wake_word: str) -> Search:
@@ -84,14 +84,3 @@ class Interpreter:
         written = zip(best, self._decoder.listen(samples, Expected((), call.word)).fit(best), strict=True)
         options = [(sense.interpret(text), clues[text] | {"written": softened(fit)}) for text, fit in written]
         return Choice([(Interpretation(""), no_command), *options])
-
-
-def _opening(sense: Sense, text: str) -> Interpretation | None:
-    """The command with which a longer text begins: as many clauses as are plainly one, or else a listed phrase."""
-    clauses, words = text.split(", "), text.split()
-    for size in range(len(clauses), 0, -1):
-        sentence = sense.interpret(", ".join(clauses[:size]))
-        if sentence.intents and "partly" not in sense.clues_of(sentence.text):
-            return sentence
-    beginnings = (sense.interpret(" ".join(words[:size]).rstrip(",")) for size in range(len(words), 0, -1))
-    return next((meaning for meaning in beginnings if meaning.listed), None)

@@ -19,8 +19,13 @@ class TableLoudness:
         self._levels.append(_decibels(samples))
 
     def faintness(self, samples: Samples) -> float:
-        """In decibels beyond the usual spread. Nothing is faint until somebody has spoken."""
-        return max(median(self._levels) - _decibels(samples) - USUAL_SPREAD, 0.0) if self._levels else 0.0
+        """Nothing is faint until somebody has spoken."""
+        return faintness(median(self._levels) - _decibels(samples)) if self._levels else 0.0
+
+
+def faintness(below_the_table: float) -> float:
+    """In decibels beyond the usual spread."""
+    return max(below_the_table - USUAL_SPREAD, 0.0)
 
 
 def _decibels(samples: Samples) -> float:

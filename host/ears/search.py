@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
@@ -24,6 +25,7 @@ FREE_TEXTS, OTHERS = 4, 3
 FAR_BEHIND = 12.0  # a text whose sounds fit this much worse than the best is not shown to the decoder
 FREE_BEHIND, LIKELY_BEHIND = 2.5, 8.0  # log-odds that no sense could make up for
 LEAST_DOUBT = 0.1
+EXACT_WORDS = 0.5  # how much doubt about them counts, since many wordings have one meaning
 
 Fits = dict[str, float]
 
@@ -53,16 +55,22 @@ class Search:
             options.append((Interpretation(""), {"listed": 1, "written": softened(self._words.fit([""])[0])}))
         return Choice([(Interpretation(""), none), *options])
 
+    def opening(self) -> Interpretation | None:
+        """The command with which the speech begins, where other talk may follow it."""
+        meaning = _first_command(self.sense, self.written)
+        return meaning and replace(meaning, chance=math.exp(EXACT_WORDS * self._words.opens_with(meaning.text)))
+
     def _by_ear(self, sounded: Fits) -> dict[str, Clues]:
         written = dict(zip(sounded, self._words.fit([*sounded]), strict=True))
         # Between "knight" and "night" sense must choose, and not the decoder's habits of spelling.
         spelt = {_as_said(text): written[text] for text in sorted(written, key=written.__getitem__)}
         usual = {text: self._usual.log_chance(text) if self._usual else 0.0 for text in sounded}
+        best_sounded, most_usual = (max(fits.values(), default=0) for fits in (sounded, usual))
         return {
             text: {
-                "sounded": softened(sounded[text] - max(sounded.values())),
+                "sounded": softened(sounded[text] - best_sounded),
                 "written": softened(spelt[_as_said(text)]),
-                "usual": softened(usual[text] - max(usual.values())),
+                "usual": softened(usual[text] - most_usual),
             }
             for text in sounded
         }
@@ -82,7 +90,7 @@ class Search:
         if sense.expects_cards:
             likely += self._words.of_each_kind[-1]  # the piles are searched for last
         if sense.any_command or listen.waits_for == "player":
-            likely += self._best_fitting([*about_players(listen.names or ()), *with_hints(self.written, listen.hints)])
+            likely += self._best_fitting([*about_players(listen.names), *with_hints(self.written, listen.hints)])
         if sense.any_command:
             setting_up, due = listen.row.between_games, "bare_names" in listen.row.expected[:1]
             likely += self._best_fitting(with_first_names(self.written, setting_up=setting_up, due=due))
@@ -128,6 +136,17 @@ class Search:
         distinct = list(dict.fromkeys(texts))
         fits = np.sum([opinion.fit(distinct) for opinion in self._by_sound], axis=0)
         return dict(zip(distinct, fits.tolist(), strict=True))
+
+
+def _first_command(sense: Sense, text: str) -> Interpretation | None:
+    """As many of the first clauses as are plainly a command, or else a listed phrase."""
+    clauses, words = text.split(", "), text.split()
+    for size in range(len(clauses), 0, -1):
+        sentence = sense.interpret(", ".join(clauses[:size]))
+        if sentence.intents and "partly" not in sense.clues_of(sentence.text):
+            return sentence
+    beginnings = (sense.interpret(" ".join(words[:size]).rstrip(",")) for size in range(len(words), 0, -1))
+    return next((meaning for meaning in beginnings if meaning.listed), None)
 
 
 def _as_said(text: str) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from grammars.intents import Intent
 from host.ears.choice import Choice, gist
 from host.ears.fitted import Clues, Fitted, score
 from host.ears.interpret import Interpreter
-from host.ears.loudness import USUAL_SPREAD
+from host.ears.loudness import faintness
 from host.ears.timing import GREETING, LONGEST_REPLY, MARGIN, ONE_WORD, ONSET, TAPE
 from host.ears.vocabulary import Vocabulary
 from host.ears.wake import WakeCall, WakeWatcher
@@ -42,7 +42,7 @@ FIRST_GUESS = Fitted(
     wake_certain=3,
     wake_possible=16,
 )
-TRIALS = {"replies": 1000, "commands": 100, "sentences": 400, "piles": 500, "calls": 130, "chatter": 200}
+TRIALS = {"replies": 1000, "commands": 180, "sentences": 400, "piles": 500, "calls": 130, "chatter": 200}
 TALK_OUTWEIGHS = 20  # an evening has far more talk for each call than the trials do
 CALLS_PASSED_OVER = 0.02
 SUSPECTS = 120  # of the places in talk that sound most like the wake word
@@ -88,7 +88,7 @@ class Trier:
                 if utterance.kind == "pile" and [intent.name for intent in meant] != ["cards"]:
                     continue  # these words are no pile, however well they are heard
                 search = self._interpreter.search(samples, utterance.listen, woke=woke, wake_word=WAKE_WORD * woke)
-                yield Trial(utterance.kind, search.choice(max(utterance.fainter - USUAL_SPREAD, 0)), meant)
+                yield Trial(utterance.kind, search.choice(faintness(utterance.fainter)), meant)
 
     def places(self, calls: Iterable[Utterance], chatter: Iterable[Utterance]) -> Iterator[Place]:
         suspects = sorted(map(self._spotted, chatter), key=lambda found: found[1].doubt)[:SUSPECTS]

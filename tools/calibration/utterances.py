@@ -13,6 +13,7 @@ from grammars.language import COMMANDS, MOMENTS, load
 from grammars.meaning.model import NOT_FOR_ME
 from grammars.understand import phrases
 from host.ears.cards import JOINER, Cards
+from host.ears.names import about_players
 from host.ears.timing import LONGEST_COMMAND
 from host.messages import Listen
 from tools.scenes import sentences, synthesis
@@ -82,9 +83,20 @@ class Scriptwriter:
         director, moments = self._director, ["building", "building", "idle", "idle", "pile", *sorted(MOMENTS)[::4]]
         for _ in range(count):
             moment = director.pick(moments)
-            listen, kind = Listen(MOMENTS[moment].waits_for or moment, moment), director.pick(["order"] * 3 + ["aside"])
+            kind = director.pick(["order"] * 6 + ["aside"] * 2 + ["bare call", "about a player", "about a player"])
+            moment = "pile" if kind == "about a player" else moment
+            names = tuple(director.pick(FIRST_NAMES).title() for _ in range(0 if moment == "idle" else 4))
+            listen = Listen(MOMENTS[moment].waits_for or moment, moment, hints=names, names=names)
+            if kind == "bare call":
+                call = director.spoken([self._call()], LEAD)
+                noise = director.nonword(call.end + self._rng.uniform(0, 0.3))
+                yield Utterance(kind, self.heard([call, noise], self._rng.uniform(10, 28)), listen, "")
+                continue
             if kind == "aside":
                 voice, meant = director.spoken([self._call(), director.pick(self._cast.phrases)], LEAD), ""
+            elif kind == "about a player":
+                meant = director.pick(about_players(names))
+                voice = self._synthetic(f"{WAKE_WORD}, {meant}")
             elif moment == "building" and self._rng.random() < 0.7:
                 part = self._order(moment)
                 voice, meant = director.spoken([self._call(), part], LEAD), part.clip.text

@@ -1,7 +1,7 @@
 """Who says what: draws recordings of the same word, or of different ones, by different people."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -71,7 +71,10 @@ class Cast:
         self.words = Pool(words, lambda p: shares[p.clip.collection] * self.appeal(p) / totals[p.clip.collection])
         self.phrases = [part for part in parts if not part.word]
         self._shared = {word for word, takes in self.by_word.items() if len(set(map(_person, takes))) > 1}
-        self.replies = Pool([part for part in words if part.clip.text in REPLIES.split()], self._as_partner)
+        self.replies = self.saying(REPLIES.split())
+
+    def saying(self, texts: Collection[str]) -> Pool:
+        return Pool([part for part in self.words.parts if part.clip.text in texts], self._as_partner)
 
     def appeal(self, part: Part) -> float:
         """Answers are mostly short, and a word recorded a hundred times must not crowd out the others."""

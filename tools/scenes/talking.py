@@ -8,7 +8,8 @@ import numpy as np
 
 from audio.samples import RATE, Samples
 from audio.speaking.sounds import count
-from grammars.language import load
+from grammars.language import MOMENTS, load
+from grammars.understand import phrases
 from tools.scenes.casting import Part, Phones, Pool
 from tools.scenes.clips import levelled
 from tools.scenes.corpus import Corpus, pronounce
@@ -20,12 +21,15 @@ from tools.scenes.sentences import words_of
 from tools.scenes.splicing import Splicer
 from tools.scenes.word_lists import some_cards
 
-KINDS = {"read": 27, "synthetic": 12, "spliced": 14, "pile": 16, "word": 16, "reply": 8, "count": 4, "nothing": 3}
+KINDS = {
+    **{"read": 26, "synthetic": 12, "spliced": 14, "pile": 16, "word": 14},
+    **{"reply": 8, "order": 4, "count": 3, "nothing": 3},
+}
 READERS = {"ls": 0.4, "cv": 0.38, "child": 0.12, "learner": 0.07, "an4": 0.03}
 COUNT: list[str] = load("addressing")["counting"][:3]
 LONGEST = 10.0
 LISTED_PILES = 0.25  # the others are put together from single words
-OVER_TALK = 0.15  # of calls
+OVER_TALK, ORDERS_OVER_TALK = 0.15, 0.45  # of calls, and of the short ones that break into a round
 OTHER_WAKE_WORDS = 0.15  # a table can choose its own
 
 
@@ -57,6 +61,8 @@ class Talker:
         for part in self._cast.words.parts:
             by_speaker[part.clip.speaker].append(part)
         self._own_words = {name: Pool(parts, self._cast.appeal) for name, parts in by_speaker.items() if parts[9:]}
+        in_a_round = (moment for moment, row in MOMENTS.items() if row.closed)
+        self._orders = self._cast.saying({phrase for moment in in_a_round for phrase in phrases(moment, woke=True)})
 
     def draw(self, kinds: Mapping[str, float] = KINDS) -> Scene:
         while True:
@@ -77,7 +83,7 @@ class Talker:
             return Scene(counting, "same" if counting[1:] else "one", noise, ", ".join(COUNT))
         speech, is_call = self._speech(kind)
         voices = [Voice(levelled(speech.samples), lead, 0, speech.phones)]
-        if is_call and rng.random() < OVER_TALK:
+        if is_call and rng.random() < (ORDERS_OVER_TALK if kind == "order" else OVER_TALK):
             talk = self._read(voices[0].end * rng.uniform(0.6, 1))
             voices.append(Voice(levelled(talk.samples), rng.uniform(0, 0.2), rng.uniform(-12, -1), talk.phones))
         elif rng.random() < 0.08:
@@ -101,9 +107,10 @@ class Talker:
     def _speech(self, kind: str) -> tuple[Speech, bool]:
         """With whether it opens with a wake word."""
         rng = self._rng
-        if kind in ("word", "reply"):
-            part = (self._cast.words if kind == "word" else self._cast.replies).draw(rng)
-            return Speech(perform(part, rng, throat(part.clip.collection, rng, small=0.15)), part.clip.text), False
+        if pool := {"word": self._cast.words, "reply": self._cast.replies, "order": self._orders}.get(kind):
+            part = pool.draw(rng)
+            word = Speech(perform(part, rng, throat(part.clip.collection, rng, small=0.15)), part.clip.text)
+            return (self._call().then(word, rng.uniform(0.03, 0.45)), True) if kind == "order" else (word, False)
         if kind == "synthetic":
             return self._synthetic_speech()
         speech = self._pile() if kind == "pile" else self._spliced() if kind == "spliced" else self._read()

@@ -1,27 +1,28 @@
 """Whisper's decoder. Its own weights stay as they are, and a small low-rank change to each matrix is trained."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
-from audio.recognition.spelling import tokens_of
+from audio.recognition.convert import PREFIX
+from audio.recognition.models import TOKENIZER
+from audio.recognition.spelling import END_NAME, PROMPTING, read_tokenizer, tokens_of
 from tools.training import network
 from tools.training.network import LAYERS, QUICK_TYPE, WIDTH, attend
 
 RANK = 16
-PREFIX = "model.decoder."
 
 
 class Decoder(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         stored = load_file(hf_hub_download(network.BASE, "model.safetensors"))
-        self._tokenizer = Tokenizer.from_file(hf_hub_download(network.BASE, "tokenizer.json"))
+        self._tokenizer = read_tokenizer(Path(hf_hub_download(network.BASE, TOKENIZER)))
         self._fixed = {
             name.removeprefix(PREFIX): weight.float() if "norm" in name else weight.to(QUICK_TYPE)
             for name, weight in stored.items()
@@ -36,7 +37,9 @@ class Decoder(nn.Module):
         self._number = {name: number for number, name in enumerate(shapes)}
         self.down = nn.ParameterList(torch.randn(RANK, inputs) * inputs**-0.5 for _, inputs in shapes.values())
         self.up = nn.ParameterList(torch.zeros(outputs, RANK) for outputs, _ in shapes.values())
-        self._start = self._special("startoftranscript", "en", "transcribe", "notimestamps")
+        self._end, self._before_hints, *self._start = (
+            self._tokenizer.token_to_id(name) or 0 for name in (END_NAME, *PROMPTING)
+        )
 
     def adapter(self) -> dict[str, Tensor]:
         """By the published file's names. `up @ down` is added to each matrix."""
@@ -48,9 +51,9 @@ class Decoder(nn.Module):
 
         `slips` is the share of earlier tokens that are shown wrongly, so that it cannot recite from memory.
         """
-        targets = [tokens_of(text, self._tokenizer) + self._special("endoftext") for text in texts]
+        targets = [[*tokens_of(text, self._tokenizer), self._end] for text in texts]
         prompts = [
-            self._special("startofprev") * bool(one) + tokens_of(one, self._tokenizer) + self._start for one in hints
+            [self._before_hints] * bool(one) + tokens_of(one, self._tokenizer) + self._start for one in hints
         ]
         shown = torch.zeros(len(texts), max(map(len, map(list.__add__, prompts, targets))) - 1, dtype=torch.long)
         shown = functional.pad(shown, (0, -shown.shape[1] % 4))  # few shapes, so few kernels are compiled
@@ -98,6 +101,3 @@ class Decoder(nn.Module):
         return functional.layer_norm(x, [WIDTH], self._fixed[f"{name}.weight"], self._fixed[f"{name}.bias"]).to(
             QUICK_TYPE
         )
-
-    def _special(self, *names: str) -> list[int]:
-        return [self._tokenizer.token_to_id(f"<|{name}|>") or 0 for name in names]

@@ -71,6 +71,14 @@ def test_talk_that_follows_a_command_is_not_part_of_it(table):
     assert [intent.slots for intent in table.intents] == [{"cards": ("kitchen", "job")}]
 
 
+@pytest.mark.parametrize("voice", [MAN, WOMAN])
+@pytest.mark.parametrize(("call", "names"), [("undo", ["undo"]), ("blurvel and plorg", [])])
+def test_a_call_that_runs_into_long_talk_is_taken_only_if_its_words_are_plain(table, call, names, voice):
+    table.expect("pile", "pile")
+    table.play(0.5, say(f"Computer, {call}", voice), 0.15, say(SUPERVISOR, WOMAN), say(SUPERVISOR), 1)
+    assert table.of(Heard) and table.names == names
+
+
 def test_a_command_is_heard_while_the_supervisor_goes_on(table):
     table.expect("building")
     table.play(0.5, mixed(say(SUPERVISOR, WOMAN) * np.float32(0.7), say("computer, finished"), at=2), 1)
