@@ -12,6 +12,8 @@ from tools.scenes.casting import Part
 from tools.scenes.clips import READ_ALOUD, Clip, levelled, make_clip
 
 GRAIN, SLACK = 480, 120  # samples
+LOWEST_PITCH, HIGHEST_PITCH = 70, 450
+DEEPEST_FALL = 0.7  # of the usual pitch
 _TAPER = np.hanning(GRAIN + 1)[:-1].astype(np.float32)
 
 
@@ -59,12 +61,19 @@ def revoiced(samples: Samples, rng: np.random.Generator) -> Samples:
     size = float(np.clip((pitch / 160) ** 0.18 * rng.normal(1, 0.06), 0.8, 1.3))
     sound = parselmouth.Sound(np.pad(samples, 800).astype(np.float64), RATE)
     liveliness, length = rng.uniform(0.4, 1.6), rng.uniform(0.8, 1.2)
-    try:
-        with warnings.catch_warnings(action="ignore", category=parselmouth.PraatWarning):
-            changed = parselmouth.praat.call(sound, "Change gender", 70, 450, size, pitch, liveliness, length)
-    except parselmouth.PraatError:
-        return samples  # it has no voiced stretch
+    tune = sound.to_pitch(0.8 / LOWEST_PITCH, LOWEST_PITCH, HIGHEST_PITCH)
+    voiced = tune.selected_array["frequency"][tune.selected_array["frequency"] > 0]
+    if not len(voiced):
+        return samples
+    liveliness = min(liveliness, liveliest(voiced))
+    with warnings.catch_warnings(action="ignore", category=parselmouth.PraatWarning):
+        changed = parselmouth.praat.call([sound, tune], "Change gender", size, pitch, liveliness, length)
     return np.asarray(changed.values[0, 600:-600], np.float32)
+
+
+def liveliest(pitches: Samples) -> float:
+    """How far a tune may be stretched. Praat can hang for ever if its lowest note is taken down to no pitch at all."""
+    return DEEPEST_FALL / max(1 - float(pitches.min() / np.median(pitches)), 0.1)
 
 
 def revoiced_clips(clips: Sequence[Clip], rng: np.random.Generator) -> Iterator[Clip]:
