@@ -26,6 +26,7 @@ def main():
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
     parser.add_argument("--core", type=int, default=max(os.sched_getaffinity(0)), help="the core that the host gets")
     parser.add_argument("--turns", type=int, default=8, help="Connec'Team turns for `replies`, up to 12 (default 8)")
+    parser.add_argument("--beside", metavar="COMMAND", help="another version's `tablehost`, to compare in `replies`")
     parser.add_argument("--hours", type=float, default=1.0, help="of sound to replay for `hours` (default 1)")
     parser.add_argument("--talk", type=Path, metavar="DIR", help="recorded talk for `listening` (default: synthetic)")
     parser.add_argument(

@@ -7,6 +7,8 @@ import sys
 import tempfile
 import threading
 import time
+from argparse import Namespace
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -14,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from audio.files import SoundWriter, read_sound
-from audio.samples import RATE, levelled
+from audio.samples import RATE, Samples, levelled
 from audio.speaking.sounds import BEAT
 from tests.play.conftest import write_settings
 from tests.support import processes
@@ -23,6 +25,8 @@ from tests.support.family import Family
 from tests.support.speakers import MAN, WOMAN, hiss, say, silence
 from tests.support.tables import LiveTable
 from tests.support.virtual_card import VirtualCard
+
+Exchange = tuple[float | None, str, Samples, list[str]]  # the delay, the kind of utterance, its sound and the reply
 
 BUILDING_TALK = "Take the long red piece and turn it over, no, the other way, then put the blue one on top of it"
 TURNS = [
@@ -42,13 +46,13 @@ def pinned(options, command):
 
 
 @contextmanager
-def hosted(options, **settings):
+def hosted(options, command=COMMAND, **settings):
     """A family at a live host that has finished its greeting."""
     settings = {"waiting_sound": False} | settings  # it would be timed as the reply
     with tempfile.TemporaryDirectory() as state, closing(VirtualCard()) as card:
         card.plug_in()
         os.environ.update(card.environment)
-        command = pinned(options, COMMAND)
+        command = pinned(options, command)
         with closing(LiveTable(card, write_settings(Path(state), **settings), command=command)) as table:
             family = Family(table)
             table.wait_for_log("Listening on")
@@ -97,15 +101,36 @@ def memory(pid):
     )
 
 
+def kind_of(said: str | tuple[str, ...]) -> str:
+    if isinstance(said, tuple):
+        return "an answer"
+    return "a pile" if said in dict(TURNS) else "a long command" if len(said.split()) > 6 else "a short reply"
+
+
+def by_kind(exchanges: list[Exchange]) -> dict[str, list[float | None]]:
+    answered = [(delay, kind) for delay, kind, _, reply in exchanges if reply]
+    return {kind: [delay for delay, its in answered if its == kind] for _, kind in answered}
+
+
+def beside_another(options: Namespace, ours: dict[str, list[float | None]]) -> Iterator[str]:
+    """The same evening with another version of the host."""
+    with hosted(options, [options.beside]) as family:
+        theirs = by_kind(an_evening(family, options.turns))
+        yield f"the other host's {memory(family.table.process.pid)}"
+    for kind in filter(ours.get, theirs):
+        share = np.mean(timed(ours[kind])) / np.mean(timed(theirs[kind]))
+        yield f"  {kind}: {spread(theirs[kind])}; tablehost takes {share:.2f} of its mean time"
+
+
 def an_evening(family, turns):
     """Piles read aloud, the counts and answers, and some long commands. Gives each utterance's delay and reply."""
     table, speak, exchanges = family.table, family.speak, []
 
     def noting(*voices):
-        since, awaited = len(table.events), family.awaited
+        since, kind = len(table.events), kind_of(family.said[-1][1])
         speak(*voices)
         said = family.all("say", since)
-        exchanges.append((awaited, table.last_sound, [event["text"] for event in said]))
+        exchanges.append((kind, table.last_sound, [event["text"] for event in said]))
         family.waits.append(table.came_at[table.events.index(said[0])] - table.sounded_at if said else None)
 
     family.speak, family.waits = noting, []
@@ -124,9 +149,11 @@ def replies(options):
     answered = [one for one in exchanges if one[-1]]
     ours = [delay for delay, *_ in answered]
     yield f"tablehost: {spread(ours)} ({len(ours)} replies; {len(exchanges) - len(ours)} utterances got none)"
-    for kind in dict.fromkeys(awaited for _, awaited, *_ in answered):
-        yield f"  waiting for {kind}: {spread([delay for delay, awaited, *_ in answered if awaited == kind])}"
+    for kind, seconds in by_kind(exchanges).items():
+        yield f"  {kind}: {spread(seconds)}"
     yield size
+    if options.beside:
+        yield from beside_another(options, by_kind(exchanges))
     plain = plain_delays(options, [(sound, texts[0]) for *_, sound, texts in answered])
     mean, slowest = (of(timed(ours)) / of(timed(plain)) for of in (np.mean, partial(np.percentile, q=95)))
     yield f"plain loop: {spread(plain)}"
