@@ -15,10 +15,11 @@ from host.ears.vocabulary import Vocabulary, sound_of
 from host.messages import Heard, Listen, Parsed
 
 # The probability from which the host acts, by what a mistake costs. From half of it, the host asks.
-SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.7, "points": 0.75, "number": 0.8}
+SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.7, "points": 0.75, "number": 0.8, "curt ending": 0.9}
 _USUAL_CARD = -8.0  # the logarithm of its chance
 _SOUNDS_A_CARD = 5
 _ENOUGH_SOUNDS = 6  # a phrase with fewer turns up by accident
+_ONE_SYLLABLE = 4  # sounds; in a room, "done" is much like "stop" and "time"
 
 _QUESTIONS = ("yes_no", "number", "player", "team", "answer")  # during the count, a "wait" must not be missed
 
@@ -57,6 +58,12 @@ class Interpretation:
         command = self.language.commands[intent.name]
         if "cards" in intent.slots:
             return "pile"
+        if (
+            command.weighty
+            and self.language.moments[self.moment].closed
+            and len(sound_of(plain(self.text))) <= _ONE_SYLLABLE
+        ):
+            return "curt ending"
         if command.stake:
             return command.stake
         if is_costly(intent, self.language) or command.weighty:

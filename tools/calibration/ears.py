@@ -11,7 +11,7 @@ from audio.detection.speech import FRAME, Endpointer, Stretch
 from audio.detection.tape import Tape
 from audio.recognition.decoder import Decoder
 from audio.recognition.spotting import Spotter
-from audio.samples import RATE, loudness
+from audio.samples import RATE, Samples, loudness
 from grammars.deck import builtin_deck
 from grammars.intents import Intent
 from host.ears.choice import Choice, gist
@@ -42,10 +42,12 @@ FIRST_GUESS = Fitted(
     wake_certain=3,
     wake_possible=16,
 )
-TRIALS = {"replies": 1000, "commands": 180, "sentences": 400, "piles": 500, "calls": 130, "chatter": 200}
+# A few odd trials must not teach the ears that a worse fit is better.
+KEEP_THEIR_SIGN = ("sounded", "bare_sounded", "pile_sounded", "written", "usual", "judge", "doubt", "near_start")
+TRIALS = {"replies": 1000, "commands": 180, "sentences": 400, "piles": 500, "calls": 260, "chatter": 400}
 TALK_OUTWEIGHS = 20  # an evening has far more talk for each call than the trials do
 CALLS_PASSED_OVER = 0.02
-SUSPECTS = 120  # of the places in talk that sound most like the wake word
+SUSPECTS = 240  # of the places in talk that sound most like the wake word
 SUSPECTS_CHECKED = 0.15  # about one for each minute of talk
 ONE_SOUND = 1.0  # the shortfall of a word with one sound in slight doubt
 
@@ -93,14 +95,20 @@ class Trier:
     def places(self, calls: Iterable[Utterance], chatter: Iterable[Utterance]) -> Iterator[Place]:
         suspects = sorted(map(self._spotted, chatter), key=lambda found: found[1].doubt)[:SUSPECTS]
         for utterance, call in [*map(self._spotted, calls), *suspects]:
+            is_real = utterance.kind != "chatter"
+            if is_real and not (call.began < LEAD + GREETING and call.ended > LEAD + MARGIN):
+                continue  # it may be the word, timed badly, or something else
             tape, stretches = _taped(utterance)
-            is_real = utterance.kind != "chatter" and abs(call.began - LEAD) < GREETING
             near_start = any(abs(call.began - stretch.began) < GREETING for stretch in stretches)
             samples = tape.mono(call.began - MARGIN, call.ended + ONE_WORD)
             command_from = call.ended - call.began + MARGIN
             after = self._interpreter.choice_in_talk(samples, utterance.listen, call, command_from, thrifty=False)
             meant = utterance.listen.understand(utterance.meant, woke=True) if utterance.meant else ()
             yield Place(call, self._watcher.clues(tape, call, near_start=near_start), after, meant, is_real)
+
+    def holds_wake_word(self, clean: Samples) -> bool:
+        spot = self._spotter.spot(clean, WAKE_WORD)
+        return spot is not None and -spot.fit < 2 * ONE_SOUND
 
     def _spotted(self, utterance: Utterance) -> tuple[Utterance, WakeCall]:
         skipped = LEAD - 2 * MARGIN
@@ -132,7 +140,9 @@ def _weights(choices: Sequence[tuple[Sequence[Clues], Sequence[bool], float]], s
             slope += importance * (special.softmax(scores) @ table - special.softmax(scores[right]) @ table[right])
         return total, slope
 
-    best = optimize.minimize(cost, first, jac=True, method="L-BFGS-B").x
+    signed = [(0, None) if weight > 0 else (None, 0) for weight in first]
+    bounds = [limits if name in KEEP_THEIR_SIGN else (None, None) for name, limits in zip(start, signed, strict=True)]
+    best = optimize.minimize(cost, first, jac=True, method="L-BFGS-B", bounds=bounds).x
     return dict(zip(start, best.round(3).tolist(), strict=True))
 
 
@@ -184,4 +194,5 @@ def tried(writer: Scriptwriter, trier: Trier, size: float = 1.0) -> tuple[list[T
     counts = {kind: max(round(count * size), 1) for kind, count in TRIALS.items()}
     called = (writer.commands(counts["commands"]), writer.sentences(counts["sentences"]), writer.piles(counts["piles"]))
     trials = [*trier.trials(writer.replies(counts["replies"]), woke=False), *trier.trials(chain(*called), woke=True)]
-    return trials, list(trier.places(writer.calls(counts["calls"]), writer.chatter(counts["chatter"])))
+    chatter = writer.chatter(counts["chatter"], trier.holds_wake_word)
+    return trials, list(trier.places(writer.calls(counts["calls"]), chatter))

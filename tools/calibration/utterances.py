@@ -1,6 +1,6 @@
 """Things said to the host and near it, with what they should mean, by people that training never heard."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -177,9 +177,11 @@ class Scriptwriter:
             samples = self.heard(voices, self._rng.uniform(8, 28))
             yield Utterance(kind, samples, Listen("building", "building"), part.clip.text if is_order else "")
 
-    def chatter(self, count: int) -> Iterator[Utterance]:
-        for _ in range(count):
-            yield Utterance("chatter", self.heard([self.talk(8)], 24), Listen("building", "building"), "")
+    def chatter(self, count: int, holds_wake_word: Callable[[Samples], bool]) -> Iterator[Utterance]:
+        """The talk has no text, so it is checked before the room blurs it."""
+        for talk in (self.talk(8) for _ in range(count)):
+            if not holds_wake_word(talk.samples):
+                yield Utterance("chatter", self.heard([talk], 24), Listen("building", "building"), "")
 
     def talk(self, seconds: float) -> Voice:
         samples = read_sound(self._director.pick(self._talk))[:, 0]

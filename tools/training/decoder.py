@@ -52,9 +52,7 @@ class Decoder(nn.Module):
         `slips` is the share of earlier tokens that are shown wrongly, so that it cannot recite from memory.
         """
         targets = [[*tokens_of(text, self._tokenizer), self._end] for text in texts]
-        prompts = [
-            [self._before_hints] * bool(one) + tokens_of(one, self._tokenizer) + self._start for one in hints
-        ]
+        prompts = [[self._before_hints] * bool(one) + tokens_of(one, self._tokenizer) + self._start for one in hints]
         shown = torch.zeros(len(texts), max(map(len, map(list.__add__, prompts, targets))) - 1, dtype=torch.long)
         shown = functional.pad(shown, (0, -shown.shape[1] % 4))  # few shapes, so few kernels are compiled
         asked = torch.zeros_like(shown, dtype=torch.bool)

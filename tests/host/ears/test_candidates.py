@@ -47,6 +47,12 @@ def test_the_dearer_a_mistake_the_surer_the_host_must_be(cheap, dear):
     assert taken[0] > taken[1] > 0
 
 
+@pytest.mark.parametrize(("text", "taken"), [("done", False), ("finished", True), ("stop", True)])
+def test_one_syllable_must_be_plainer_to_end_a_round(text, taken):
+    meaning = replace(Sense(Listen("building", "building"), VOCABULARY, woke=True).interpret(text), chance=0.85)
+    assert meaning.likely and meaning.sure == taken
+
+
 def test_a_player_is_tried_in_the_place_of_words_that_sound_like_the_name():
     assert set(with_hints("it's catherine's turn", ["Kathryn", "Bo"])) == {"it's Kathryn's turn"}
     assert "skip Marianne" in with_hints("skip mary and", ["Marianne"])
