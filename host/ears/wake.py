@@ -17,6 +17,7 @@ from host.ears.timing import GREETING, LONGEST_REPLY, MARGIN, ONSET, SCAN_EVERY,
 from host.ears.vocabulary import sound_of
 
 WINDOW = 2.0  # seconds: the longest wake word, the time between two scans, and a margin
+_CLOSE = 2.0  # in log-probability, to the likeliest text
 _LONG_WINDOW = 2.39  # the most that the encoder was taught to hear two voices in
 
 
@@ -110,7 +111,11 @@ class WakeWatcher:
         if call.began < stretch.began:
             return ""  # no room for one
         clip = tape.mono(max(stretch.began - MARGIN, call.began - WINDOW / 2), call.ended + GREETING)
-        return _word_before(call.word, self._judge.listen(clip, Expected(())).guesses[0])
+        heard = self._judge.listen(clip, Expected(()))
+        # "The" is short and soft, and often only in the second guess.
+        close = [text for text, fit in zip(heard.guesses, heard.fit(heard.guesses), strict=True) if fit > -_CLOSE]
+        befores = [_word_before(call.word, text) for text in (heard.guesses[0], *close)]
+        return next((word for word in befores if word in load("addressing")["determiners"]), befores[0])
 
 
 def _word_before(word: str, text: str) -> str | None:

@@ -67,6 +67,8 @@ class AnswerWindow:
         if spans is None:
             return None
         ruling = self.judged(referee, tape, spans, seats)
+        if ruling.doubt == "lone" and not (self.has_speech or current):
+            ruling = Ruling("unsure", doubt="silence")  # too faint for speech: what is left of the count's echo
         if ruling.doubt == "silence" and tape.now < self.count_ends + SILENCE:
             self._dismissed = tape.now  # a cough or a chair: the words may still come
             return None

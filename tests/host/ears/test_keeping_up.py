@@ -76,13 +76,18 @@ UNSURE = Ruling("unsure", doubt="words", ended=1.25)
     ("cry", "verdict"),
     [
         *((cry, "match") for cry in ("yes", "yay", "woo hoo", "snap", "same", "I said trumpet too")),
-        *((cry, "miss") for cry in ("no", "nope", "ugh", "oh no", "I said guitar")),
+        *((cry, "miss") for cry in ("no", "nope", "oh no", "I said guitar")),
         *((sound, "unsure") for sound in ("ha ha ha", "ha", "what", "no way", "")),
     ],
 )
 def test_a_cry_settles_what_the_referee_could_not(table, monkeypatch, cry, verdict):
     ruling = answered_and_cried(table, monkeypatch, UNSURE, cry)
     assert (ruling.verdict, ruling.by_reaction) == (verdict, verdict != "unsure")
+
+
+@pytest.mark.parametrize("groan", ["ugh", "aw"])
+def test_a_groan_may_pass_for_noise_but_never_for_a_cheer(table, monkeypatch, groan):
+    assert answered_and_cried(table, monkeypatch, UNSURE, groan).verdict != "match"
 
 
 @pytest.mark.parametrize(

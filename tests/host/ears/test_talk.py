@@ -31,9 +31,11 @@ def mixed(background, voice, at):
 def test_a_command_follows_the_wake_word(table, moment, command, voice):
     table.expect(moment)
     table.play(1, say(f"Computer, {command}", voice), 1.5)
-    assert table.intents == understand(command, moment, woke=True) != []
+    [heard] = table.of(Heard)
+    assert list(heard.parsed.intents) == understand(command, moment, woke=True) != []
+    assert heard.sure or (moment, voice) == ("pile", WOMAN)  # her "job" could be "jog", and the host knows it
     assert table.findings[0] == Interrupt()
-    assert table.of(Heard)[0].began == pytest.approx(1, abs=0.25)
+    assert heard.began == pytest.approx(1, abs=0.25)
 
 
 @pytest.mark.parametrize(("pause", "texts"), [(0.4, ["undo"]), (2.5, ["", "undo"]), (8, [""])])
