@@ -27,6 +27,7 @@ from host.messages import Foul
 
 OVERRULINGS_BEFORE_OFFER = 2
 _SECOND_THOUGHTS = ("overruled_match", "overruled_miss", "objection", "close_enough")
+_LARGEST_USUAL_PILE = 5
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class PendingVerdict:
     stage: int = 0
     source: Source = "table"
     index: int = -1  # of its turn
+    doubted_size: int = 0  # it is believed if it is given again
 
 
 def give(scene: Scene, pending: PendingVerdict) -> None:
@@ -310,6 +312,10 @@ _STAGES: tuple[Callable[[Scene, PendingVerdict], None], ...] = (
 
 def _size_given(scene: Scene, intent: Intent[slots.Size], pending: PendingVerdict) -> None:
     size = intent.slots.get("size", intent.number)
+    if size > _LARGEST_USUAL_PILE and size != pending.doubted_size:  # "two" is easily heard as "ten"
+        scene.say("verdict.large_size", size=size)
+        scene.ask(_SIZE, "verdict.what_size", about=replace(pending, doubted_size=size))
+        return
     pile = replace(_turn(scene, pending.index).pile, size=size)
     scene.update(moves.mend_turn(game_of(scene), pending.index, pile=pile))
     _conclude(scene, pending)

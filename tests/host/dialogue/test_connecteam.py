@@ -167,6 +167,14 @@ def test_the_number_of_piles_can_be_wrong_either_way(table):
     assert (reply.verdicts, reply.of("game_over", "score")) == ([("miss", 1)], [1])
 
 
+@pytest.mark.parametrize(("then", "score"), [("two", 3), ("ten", 4)])
+def test_an_unlikely_size_is_believed_only_when_it_is_given_again(table, then, score):
+    table(f"{CONNECTEAM}; next, match; next, match")
+    doubting = table("ten")
+    assert not doubting.verdicts and doubting.said.endswith("How many cards in that pile?")
+    assert table(then).verdicts == [("match", score)]
+
+
 def test_a_self_counted_turn_asks_the_size_only_where_it_matters(table):
     assert table(f"{CONNECTEAM}; next, match").verdicts == [("match", 2)]
     assert table("next, match").said == "How many cards in that pile?"
