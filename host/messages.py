@@ -164,6 +164,7 @@ class Listen:
     question: RefereeQuestion | None = None  # with "answer"; at other times it lets the players count for themselves
     seats: tuple[int, ...] = ()  # who is expected to speak, from 1
     known_cards: tuple[str, ...] = ()  # those that this table's box has shown, the latest last
+    read_back: tuple[str, ...] = field(default=(), repr=False)  # the cards that the host took this pile to be
     names: tuple[str, ...] = ()  # the hints that are players or teams
     language: Language = field(default=ENGLISH, repr=False)
     own_cards: tuple[str, ...] = field(default=(), repr=False)  # the table's own deck, if it has one

@@ -130,6 +130,8 @@ class Sense:
             "card_chance": sum(self.cards.log_chance(card) - _USUAL_CARD for card in cards),
             # The decoder has already charged for a rare word. What is no word gets nothing back.
             "card_rarity": sum(max(COMMONEST_ZIPF - one, 0) for one in map(zipf, " ".join(cards).split()) if one),
+            # People read a pile again because the read-back was wrong, and the same mishearing would come again.
+            "as_read_back": [*map(sound_of, cards)] == [*map(sound_of, self.listen.read_back)],
             "run_together": max(len(cards) - len(re.split(f",| {JOINER} ", text)), 0),
         }
 

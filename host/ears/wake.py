@@ -113,8 +113,9 @@ class WakeWatcher:
         clip = tape.mono(max(stretch.began - MARGIN, call.began - WINDOW / 2), call.ended + GREETING)
         heard = self._judge.listen(clip, Expected(()))
         # "The" is short and soft, and often only in the second guess.
-        close = [text for text, fit in zip(heard.guesses, heard.fit(heard.guesses), strict=True) if fit > -_CLOSE]
-        befores = [_word_before(call.word, text) for text in (heard.guesses[0], *close)]
+        best, *others = heard.guesses
+        close = [text for text, fit in zip(others, heard.fit(others), strict=True) if fit > -_CLOSE]
+        befores = [_word_before(call.word, text) for text in (best, *close)]
         return next((word for word in befores if word in load("addressing")["determiners"]), befores[0])
 
 

@@ -149,11 +149,12 @@ def replies(options):
     answered = [one for one in exchanges if one[-1]]
     ours = [delay for delay, *_ in answered]
     yield f"tablehost: {spread(ours)} ({len(ours)} replies; {len(exchanges) - len(ours)} utterances got none)"
-    for kind, seconds in by_kind(exchanges).items():
+    delays = by_kind(exchanges)
+    for kind, seconds in delays.items():
         yield f"  {kind}: {spread(seconds)}"
     yield size
     if options.beside:
-        yield from beside_another(options, by_kind(exchanges))
+        yield from beside_another(options, delays)
     plain = plain_delays(options, [(sound, texts[0]) for *_, sound, texts in answered])
     mean, slowest = (of(timed(ours)) / of(timed(plain)) for of in (np.mean, partial(np.percentile, q=95)))
     yield f"plain loop: {spread(plain)}"

@@ -30,7 +30,7 @@ FIRST_GUESS = Fitted(
         **{"sounded": 0.3, "bare_sounded": 0.2, "pile_sounded": 0.2, "written": 0.7, "usual": 0.1},
         **{"listed": 4, "awaited": 1, "further_words": 0.3, "shortness": -0.2},
         **{"stray": 0, "partly": 0.5, "whole": 2, "taught": 2, "further_intents": -1.5, "strange": -1},
-        **{"card_sounds": 0.5, "at_the_table": 3, "strangers": -2, "run_together": -1.5},
+        **{"card_sounds": 0.5, "at_the_table": 3, "strangers": -2, "run_together": -1.5, "as_read_back": -4},
         **{"pile": 2, "pile_due": 2, "pile_in_talk": -2, "cards": 0, "card_chance": 0.7, "card_rarity": 0.5},
         **{"unguessed": 0, "unguessed_room": 0.3, "unguessed_doubt": -0.5, "unguessed_pile": 0.5},
         **{"unguessed_though_plain": -0.5},
@@ -44,6 +44,7 @@ FIRST_GUESS = Fitted(
 )
 # A few odd trials must not teach the ears that a worse fit is better.
 KEEP_THEIR_SIGN = ("sounded", "bare_sounded", "pile_sounded", "written", "usual", "judge", "doubt", "near_start")
+LEAST_WEIGHT = 0.01  # of those, since the wake word's watcher divides by one of them
 TRIALS = {"replies": 1000, "commands": 180, "sentences": 400, "piles": 500, "calls": 260, "chatter": 400}
 TALK_OUTWEIGHS = 20  # an evening has far more talk for each call than the trials do
 CALLS_PASSED_OVER = 0.02
@@ -140,7 +141,7 @@ def _weights(choices: Sequence[tuple[Sequence[Clues], Sequence[bool], float]], s
             slope += importance * (special.softmax(scores) @ table - special.softmax(scores[right]) @ table[right])
         return total, slope
 
-    signed = [(0, None) if weight > 0 else (None, 0) for weight in first]
+    signed = [(LEAST_WEIGHT, None) if weight > 0 else (None, -LEAST_WEIGHT) for weight in first]
     bounds = [limits if name in KEEP_THEIR_SIGN else (None, None) for name, limits in zip(start, signed, strict=True)]
     best = optimize.minimize(cost, first, jac=True, method="L-BFGS-B", bounds=bounds).x
     return dict(zip(start, best.round(3).tolist(), strict=True))

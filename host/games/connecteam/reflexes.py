@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grammars.hearsay import is_plainly_a_card
 from grammars.intents import Intent
 from grammars.speaking.lines import entry
 from grammars.words import normalise
@@ -46,7 +47,8 @@ class ConnecTeamReflexes(Clock, Refereeing, Listening):
         seats = answers.speakers(scene) if usual.moment in _THINKING else speakers.get(usual.moment, ())
         question = answers.question(scene) if pile or self.turn_due(scene) else None
         moves = draft.possible_moves(scene) if usual.moment == "draft" else ()
-        return replace(usual, hints=(*usual.hints, *in_view), moves=moves, question=question, seats=seats)
+        hints, read_back = (*usual.hints, *in_view), in_view if pile and not game.dealt else ()
+        return replace(usual, hints=hints, moves=moves, question=question, seats=seats, read_back=read_back)
 
     def upcoming(self, scene: Scene) -> list[str]:
         return [*entry("count.up"), *map(scene.preview, entry("upcoming.connecteam"))]
@@ -99,10 +101,13 @@ class ConnecTeamReflexes(Clock, Refereeing, Listening):
         if _may_be_an_answer(scene, text):
             dispatch.answered(scene, Ruling("unsure", tuple(words), doubt="lone"))
             return True
-        if moment in _READING_A_PILE and len(words) <= 2:
+        if moment not in _READING_A_PILE or len(words) > 2:
+            return False
+        if is_plainly_a_card(text):
             scene.aside("refusal.pile_too_small")
-            return True
-        return False
+        elif not self.unsure(scene, ()):  # a scrap is what the ears made of a pile, and no fault of the reader's
+            scene.aside("manners.say_again")
+        return True
 
     def remark(self, scene: Scene) -> None:
         standing.warn_if_lost(scene)

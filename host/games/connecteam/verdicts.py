@@ -27,7 +27,6 @@ from host.messages import Foul
 
 OVERRULINGS_BEFORE_OFFER = 2
 _SECOND_THOUGHTS = ("overruled_match", "overruled_miss", "objection", "close_enough")
-_LARGEST_USUAL_PILE = 5
 
 
 @dataclass(frozen=True)
@@ -312,7 +311,7 @@ _STAGES: tuple[Callable[[Scene, PendingVerdict], None], ...] = (
 
 def _size_given(scene: Scene, intent: Intent[slots.Size], pending: PendingVerdict) -> None:
     size = intent.slots.get("size", intent.number)
-    if size > _LARGEST_USUAL_PILE and size != pending.doubted_size:  # "two" is easily heard as "ten"
+    if size > max(scene.language.moments[_SIZE.moment].numbers) and size != pending.doubted_size:
         scene.say("verdict.large_size", size=size)
         scene.ask(_SIZE, "verdict.what_size", about=replace(pending, doubted_size=size))
         return
@@ -378,7 +377,7 @@ def _about_the_turn(
     return QuestionKind(moment, dict.fromkeys(intents.split(), given), waits_for, passed, holds_result=True)
 
 
-_SIZE = _about_the_turn("number", "number", "number size", _size_given)
+_SIZE = _about_the_turn("pile_size", "number", "number size", _size_given)
 _ALL_THREE = _about_the_turn("how_many_agreed", "yes_no", "yes no number all_three", _agreement_given)
 _WHO_HELPED = _about_the_turn("player", "player", "player number", _helper_given, _helper_assumed)
 _WHO_PAYS = _about_the_turn("player", "player", "player number pays", _payer_given, _payer_assumed)

@@ -116,6 +116,19 @@ def test_two_garbled_readings_are_enough(table):
     assert table.feed(garbled).said == "Say that again?" and "watch for roots" in table.feed(garbled).said
 
 
+def test_a_scrap_of_a_pile_is_not_blamed_on_its_reader(table):
+    table(CONNECTEAM)
+    assert table("an inferred").said == "Say that again?" and "watch for roots" in table("an inferred").said
+
+
+def test_the_ears_are_told_what_was_read_back_until_the_turn_is_over(table):
+    for line in (f"{CONNECTEAM}; head and fur", "no"):
+        table(line)
+        assert table.listen.read_back == ("head", "fur")
+    table("pet and fur; cat / cat")
+    assert table.listen.read_back == ()
+
+
 def test_the_point_stands_if_the_word_cannot_be_made_out(table):
     table(f"{CONNECTEAM}; bread and baking; ready")
     table.unsure(foul=Foul("same_root", "baker", "baking"))

@@ -56,3 +56,21 @@ def test_one_syllable_must_be_plainer_to_end_a_round(text, taken):
 def test_a_player_is_tried_in_the_place_of_words_that_sound_like_the_name():
     assert set(with_hints("it's catherine's turn", ["Kathryn", "Bo"])) == {"it's Kathryn's turn"}
     assert "skip Marianne" in with_hints("skip mary and", ["Marianne"])
+
+
+def sense_of(text, listen, *, woke):
+    return score(Sense(listen, VOCABULARY, woke=woke).clues_of(text), fitted().text)
+
+
+@pytest.mark.parametrize("unusual", ["one", "eight", "ten", "twelve"])
+def test_a_pile_is_far_likelier_to_have_two_cards(unusual):
+    listen = Listen("number", "pile_size")
+    assert sense_of("two", listen, woke=False) > sense_of(unusual, listen, woke=False) + 2
+    assert Sense(listen, VOCABULARY, woke=False).means(unusual)
+
+
+def test_a_pile_that_is_read_again_is_seldom_what_was_read_back():
+    first = Listen("ready", "ready")
+    again = replace(first, read_back=("knight", "bird"))
+    assert sense_of("night and bird", again, woke=True) < sense_of("night and bird", first, woke=True) - 3
+    assert sense_of("light and bird", again, woke=True) == sense_of("light and bird", first, woke=True)
