@@ -204,7 +204,7 @@ class Ears:
         self._referee.caution = self.settings.caution
         window = AnswerWindow(self._listen, self.settings, words.began, count_ends=words.began + BEFORE_THREE)
         ruling = window.judged(self._referee, self._tape, [words], self._seats)
-        if ruling.doubt == "silence":  # somebody did speak on the beat
+        if ruling.doubt == "silence" or self._count.may_go_on(self._tape, words):  # somebody did speak on the beat
             ruling = Ruling("unsure", doubt="words", ended=words.ended - MARGIN)
         return self._settle(Answered(ruling, own_count=True))
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from audio.detection.speech import Stretch
 from audio.detection.tape import Tape
 from audio.recognition.decoder import Decoder
+from audio.recognition.encoder import SCENES, Encoder
 from audio.recognition.recognisers import Recogniser, Spot
-from audio.samples import RATE, Samples
+from audio.samples import Samples
 from grammars.language import load
 from host.ears.fitted import fitted
 from host.ears.timing import BEATS, LONGEST_ANSWER, MARGIN, ONSET
@@ -17,6 +18,7 @@ _COUNT: list[str] = load("addressing")["counting"][:3]
 _EAGER = 0.75  # of a beat after "three", the answer may begin: the later voice may have set the time
 _IN_UNISON = 1.4  # several voices fit this much worse than one
 _LEAST_WRITTEN = -5.0  # log-probability; halfway between the worst held-out count and the best held-out talk
+_LIKELIER_THAN_NOT = math.log(0.5)
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,11 @@ class CountWatcher:
             return Stretch(due, due)
         return None if self._goes_on_counting(tape, words) else words
 
+    def may_go_on(self, tape: Tape, words: Stretch) -> bool:
+        """Whether the words after "three" seem to be more counting."""
+        samples = tape.mono(words.began, words.ended)
+        return self._judge.opening(samples, load("addressing")["counted_things"]) > _LIKELIER_THAN_NOT
+
     def _leading_up_to(self, tape: Tape, three: Spot) -> Counted | None:
         """Each word is heard by itself, in the beat before the next: two people seldom say it quite together."""
         spots = [three]
@@ -76,9 +83,9 @@ class CountWatcher:
         return self._judge.opening(samples, [gap.join(_COUNT) for gap in (", ", " ")]) > _LEAST_WRITTEN
 
     def _goes_on_counting(self, tape: Tape, words: Stretch) -> bool:
-        samples = tape.mono(words.began, words.ended)[: round(LONGEST_ANSWER * RATE)]
-        spots = (self._recogniser.spot(samples, word) for word in load("addressing")["counted_things"])
-        return any(spot and -spot.fit <= fitted().wake_certain and spot.began < 3 * MARGIN for spot in spots)
+        """One person counts things. From two at once, "four" is likelier to be an answer, such as "floor"."""
+        scene = Encoder().listen(tape.mono(words.began, words.ended)).scene
+        return SCENES[int(scene.argmax())] == "one" and self.may_go_on(tape, words)
 
 
 def _from(start: float, spot: Spot) -> Spot:

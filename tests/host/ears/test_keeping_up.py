@@ -32,7 +32,28 @@ def test_the_words_after_their_own_count_are_ruled_on(table, beat, second, verdi
     assert answered.ruling.verdict == verdict
 
 
-@pytest.mark.parametrize("words", [("one", "two", "three", "four"), ("two", "three", "trumpet"), ("trumpet",)])
+@pytest.mark.parametrize("word", ["forest", "fork", "floor", "cardboard", "pilot"])
+def test_an_answer_that_sounds_like_more_counting_is_still_an_answer(table, word):
+    table.expect("ready", "ready", question=QUESTION)
+    table.play(1, *counted(), together(word), 4)
+    assert [answered.own_count for answered in table.of(Answered)] == [True]
+
+
+def test_two_people_who_count_to_four_are_asked_and_not_ruled_on(table):
+    table.expect("ready", "ready", question=QUESTION)
+    table.play(1, *counted("one", "two", "three", "four"), 4)
+    assert table.of(Answered) == [Answered(Ruling("unsure", doubt="words"), own_count=True)]
+
+
+@pytest.mark.parametrize("last", ["four", "cards"])
+def test_one_person_who_counts_things_starts_no_turn(table, last):
+    table.expect("ready", "ready", question=QUESTION)
+    voices = [say(word, MAN) for word in ("one", "two", "three", last)]
+    table.play(1, *(np.pad(voice, (0, max(round(0.75 * RATE) - len(voice), 0))) for voice in voices), 4)
+    assert table.of(Answered) == []
+
+
+@pytest.mark.parametrize("words", [("two", "three", "trumpet"), ("trumpet",)])
 def test_other_counting_is_no_turn(table, words):
     table.expect("ready", "ready", question=QUESTION)
     table.play(1, *counted(*words), 4)
