@@ -54,7 +54,8 @@ class WakeWatcher:
         if not (finished or tape.now - max(self.scanned, stretch.began) >= every):
             return None
         self.scanned = tape.now
-        began = max(tape.now - window, self._settled)
+        # A count spans several stretches. For the wake word, what came before this one has been searched already.
+        began = max(tape.now - window, self._settled, -math.inf if self.on_scan else stretch.began - 2 * MARGIN)
         if call := self._search(self._scanner, tape, began, words, stretch):
             return call
         if self.on_scan:
