@@ -43,16 +43,22 @@ class EchoCanceller:
 
 
 class _EchoFinder:
-    """Looks for a sharp peak in the whitened correlation between what is played and what is heard."""
+    """Looks at the whitened correlation between what is played and what is heard.
+
+    A speaker near the microphone makes a sharp peak in it. One across the room makes none, but the same pattern recurs.
+    """
 
     HEARD_BLOCKS = 16
     EVERY = 3  # blocks
     SHARPNESS = 8.0  # standard deviations; chance gives about 5
+    LIKENESS = 0.06  # a correlation; chance gives about 0.03
     _TAPER = np.minimum(8 * np.hanning(HEARD_BLOCKS * BLOCK), 1).astype(np.float32)
 
     def __init__(self) -> None:
         self._heard = deque(np.zeros((self.HEARD_BLOCKS, BLOCK), np.float32), self.HEARD_BLOCKS)
         self._played = deque(np.zeros((self.HEARD_BLOCKS + SPAN, BLOCK), np.float32), self.HEARD_BLOCKS + SPAN)
+        apart = math.ceil(self.HEARD_BLOCKS / self.EVERY)  # patterns so far apart share no sound
+        self._patterns = deque(np.zeros((apart, SPAN * BLOCK)), apart)
         self._blocks = 0
         self._found = False
 
@@ -61,16 +67,25 @@ class _EchoFinder:
             self._heard.append(heard.mean(axis=1))
             self._played.append(played)
             self._blocks += 1
-            self._found = self._blocks % self.EVERY == 0 and self._sharpness() > self.SHARPNESS
+            if self._blocks % self.EVERY == 0:
+                pattern = self._by_delay()
+                recurs = (pattern * self._patterns[0]).sum() > self.LIKENESS
+                self._found = recurs or _sharpness(pattern) > self.SHARPNESS
+                self._patterns.append(pattern)
         return self._found
 
-    def _sharpness(self) -> float:
+    def _by_delay(self) -> NDArray[np.float64]:
+        """Its squares add up to one."""
         heard = np.fft.rfft(np.concatenate(self._heard) * self._TAPER, 2**14)
         cross = np.fft.rfft(np.concatenate(self._played), 2**14) * heard.conj()
-        by_delay = np.abs(np.fft.irfft(cross / (np.abs(cross) + _TINY))[: SPAN * BLOCK])
-        peak = int(by_delay.argmax())
-        around = by_delay[max(peak - BLOCK // 2, 0) : peak + BLOCK // 2]  # two syllables that meet make a broad hump
-        return float(by_delay[peak] / (np.sqrt(np.mean(around**2)) + _TINY))
+        pattern = np.fft.irfft(cross / (np.abs(cross) + _TINY))[: SPAN * BLOCK]
+        return np.asarray(pattern / np.sqrt(np.square(pattern).sum() + _TINY), np.float64)
+
+
+def _sharpness(by_delay: NDArray[np.float64]) -> float:
+    peak = int(np.abs(by_delay).argmax())
+    around = by_delay[max(peak - BLOCK // 2, 0) : peak + BLOCK // 2]  # two syllables that meet make a broad hump
+    return float(abs(by_delay[peak]) / (np.sqrt(np.mean(around**2)) + _TINY))
 
 
 class _EchoPath:

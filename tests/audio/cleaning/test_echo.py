@@ -14,10 +14,10 @@ def played():
     return speech[: len(speech) // BLOCK * BLOCK]
 
 
-def echo_of(played, seed=0, delay=0.07):
+def echo_of(played, seed=0, delay=0.07, direct=1.0):
     """As loud as the speaker itself, in a room that rings for 0.4 s."""
     response = np.random.default_rng(seed).normal(0, 0.012, 6400) * 10 ** (-3 * np.arange(6400) / 6400)
-    response[0] = 1
+    response[0] = direct
     size = 2 * len(played)
     echo = np.fft.irfft(np.fft.rfft(played, size) * np.fft.rfft(response, size))
     return np.pad(echo, (round(delay * RATE), 0))[: len(played)]
@@ -45,6 +45,12 @@ def test_loud_echo_is_removed_on_every_channel(played, delay):
     echoes = [echo_of(played, seed, delay) for seed in (0, 1)]
     left = cancelled(echoes, played)
     assert min(decibels(echoes[one][4 * RATE :], left[4 * RATE :, one]) for one in (0, 1)) > 22
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_speaker_that_is_heard_only_off_the_walls_is_removed_too(played, seed):
+    echo = echo_of(played, seed, direct=0)
+    assert decibels(echo[2 * RATE :], cancelled([echo], played)[2 * RATE :, 0]) > 15
 
 
 def test_a_distorting_speaker_is_removed_too(played):
