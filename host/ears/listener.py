@@ -17,7 +17,7 @@ from audio.samples import RATE, Samples
 from grammars.deck import builtin_deck, load_deck
 from grammars.words import pronunciations
 from host.ears.answer.own_count import CountWatcher
-from host.ears.answer.reaction import Reaction
+from host.ears.answer.reaction import Patience, Reaction
 from host.ears.answer.window import AnswerWindow, Seats
 from host.ears.interpret import Interpreter
 from host.ears.own_voice import OwnVoice
@@ -64,6 +64,7 @@ class Ears:
         self._window: AnswerWindow | None = None
         self._count = CountWatcher(self._spotter, self._decoder)
         self._reaction: Reaction | None = None
+        self._patience = Patience()
         self.spoke_until = 0.0
         self._unframed = np.zeros((0, 1), np.float32)
         self._fed_until = 0.0
@@ -173,6 +174,8 @@ class Ears:
         if heard := self._talk.step(current, finished):
             if len(self._listen.seats) == 1 and heard.text and heard.sure:
                 self._seats.remember(self._listen.seats[0], self._tape, heard.began)
+            if heard.sure and not heard.woke:
+                self._patience.note_reply(heard.began)
             findings.append(heard)
         return findings
 
@@ -211,13 +214,16 @@ class Ears:
     def _settle(self, answered: Answered) -> list[Finding]:
         self._window = None
         if Reaction.could_settle(answered.ruling):
-            self._reaction = Reaction(answered, self._listen, answered.ruling.ended)
+            ended = answered.ruling.ended
+            self._reaction = Reaction(answered, self._listen, ended, self._patience.wait_after(ended))
             self._note(Happening.UNSURE)
             return []
         return self._pass_on(answered)
 
     def _hear_reaction(self, reaction: Reaction, current: Stretch | None) -> list[Finding]:
         answered = reaction.step(self._interpreter, self._tape, current, self.spoke_until)
+        if answered and answered.ruling.by_reaction:
+            self._patience.note_reply(reaction.words_ended)
         return self._pass_on(answered) if answered else []
 
     def _pass_on(self, answered: Answered) -> list[Finding]:

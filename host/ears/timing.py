@@ -25,5 +25,5 @@ WAIT_AFTER_COUNTING = 1.2
 LONGEST_ANSWER = 1.8  # what goes on for longer is laughter or talk
 SILENCE = 4.0
 SEAT_CLIP, SEAT_MEMORY = 2.0, 1800.0
-CRY = 1.1  # after the words, a cheer or a groan has begun by then
+CRY, LATE_CRY = 0.8, 1.5  # after the words, a quick cheer or groan has begun by then, and a slow one
 BEATS = 0.33, 1.25  # of the players' own count

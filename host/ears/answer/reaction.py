@@ -1,5 +1,6 @@
 """Where the referee is unsure, the table's own "Yes!" or "No!" is waited for, and settles it."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 
@@ -12,7 +13,7 @@ from grammars.language import load
 from grammars.words.sounds import all_pronunciations
 from host.ears.candidates import plain
 from host.ears.interpret import Interpreter
-from host.ears.timing import CRY, LONGEST_REPLY, MARGIN, SHORT_COMMAND
+from host.ears.timing import CRY, LATE_CRY, LONGEST_REPLY, MARGIN, SHORT_COMMAND
 from host.messages import Answered, Listen, Ruling, Verdict
 
 _VERDICTS: tuple[Verdict, ...] = ("match", "miss")
@@ -44,11 +45,32 @@ class _ForCries(Listen):
         return super().understand(reply, woke=woke, guess=guess)
 
 
+class Patience:
+    """Some tables cheer and groan at every turn. The others should not have to sit through a wait for it."""
+
+    QUIET_TURNS = 3
+
+    def __init__(self) -> None:
+        self._unsettled = 0  # waits in a row that brought no cry
+        self._words_ended = -math.inf
+
+    def wait_after(self, words_ended: float) -> float:
+        """In seconds."""
+        self._unsettled, self._words_ended = self._unsettled + 1, words_ended
+        return LATE_CRY if self._unsettled <= self.QUIET_TURNS else CRY
+
+    def note_reply(self, began: float) -> None:
+        """A reply that comes so soon was a cry, even if the host had begun to ask."""
+        if began < self._words_ended + LATE_CRY:
+            self._unsettled = 0
+
+
 @dataclass
 class Reaction:
     answered: Answered
     listen: Listen
     words_ended: float
+    wait: float  # for a cry to begin
     _heard_until: float = 0.0
 
     @staticmethod
@@ -60,7 +82,7 @@ class Reaction:
         self, interpreter: Interpreter, tape: Tape, current: Stretch | None, spoke_until: float
     ) -> Answered | None:
         """The answer, once the table has reacted or has had its time."""
-        is_over = tape.now >= self.words_ended + (LONGEST_REPLY if current else CRY)
+        is_over = tape.now >= self.words_ended + (LONGEST_REPLY if current else self.wait)
         if spoke_until > max(self._heard_until, self.words_ended + MARGIN) and (is_over or not current):
             self._heard_until = tape.now
             if verdict := self._cried(interpreter, tape):
@@ -74,7 +96,7 @@ class Reaction:
         asking = _ForCries("yes_no", cries["moment"], free_speech=True, language=self.listen.language)
         sound, found = tape.mono(self.words_ended, tape.now), set()
         for burst in find_bursts(sound[:, None])[:2]:
-            if burst.start < CRY * RATE and burst.end - burst.start < SHORT_COMMAND * RATE:
+            if burst.end - burst.start < SHORT_COMMAND * RATE:
                 margin = round(MARGIN / 2 * RATE)
                 meaning = interpreter.read(sound[max(burst.start - margin, 0) : burst.end + margin], asking, woke=False)
                 for verdict in _VERDICTS:

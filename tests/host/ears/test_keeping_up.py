@@ -116,3 +116,31 @@ def test_a_groan_may_pass_for_noise_but_never_for_a_cheer(table, monkeypatch, gr
 )
 def test_a_cheer_changes_neither_a_sure_ruling_nor_a_likely_foul(table, monkeypatch, found):
     assert answered_and_cried(table, monkeypatch, found, "yes") == found
+
+
+def waited_for(table, monkeypatch, *after_the_words):
+    """How long after the window opened the finding came, and its verdict."""
+    monkeypatch.setattr(Referee, "rule", lambda *_, **__: UNSURE)
+    table.expect("ready", "answer", question=QUESTION)
+    table.ears.open_window(opened := table.now)
+    before = len(table.findings)
+    table.play(0.3, together("trumpet", seconds=0.7), 0.95)
+    if table.findings[before:]:
+        table.expect("same_word", "yes_no")
+    table.play(*after_the_words, 2)
+    return table.times[before] - opened, table.findings[before].ruling.verdict
+
+
+def test_a_slow_cry_is_waited_for(table, monkeypatch):
+    assert waited_for(table, monkeypatch, 0.2, say("yes", MAN))[1] == "match"
+
+
+def test_a_cry_that_follows_a_laugh_counts(table, monkeypatch):
+    assert waited_for(table, monkeypatch, 0.2, say("ha ha", WOMAN), 0.2, say("yes", MAN))[1] == "match"
+
+
+def test_a_table_that_never_cries_out_is_asked_sooner_until_it_does(table, monkeypatch):
+    first, *_, fourth = (waited_for(table, monkeypatch)[0] for _ in range(4))
+    assert fourth < first - 0.5
+    assert waited_for(table, monkeypatch, 0.1, say("yes", MAN))[1] == "unsure" and table.names == ["yes"]
+    assert waited_for(table, monkeypatch)[0] == pytest.approx(first, abs=0.1)
