@@ -87,24 +87,26 @@ class Scriptwriter:
             moment = "pile" if kind == "about a player" else moment
             names = tuple(director.pick(FIRST_NAMES).title() for _ in range(0 if moment == "idle" else 4))
             listen = Listen(MOMENTS[moment].waits_for or moment, moment, hints=names, names=names)
-            if kind == "bare call":
-                call = director.spoken([self._call()], LEAD)
-                noise = director.nonword(call.end + self._rng.uniform(0, 0.3))
-                yield Utterance(kind, self.heard([call, noise], self._rng.uniform(10, 28)), listen, "")
-                continue
-            if kind == "aside":
-                voice, meant = director.spoken([self._call(), director.pick(self._cast.phrases)], LEAD), ""
-            elif kind == "about a player":
-                meant = director.pick(about_players(names))
-                voice = self._synthetic(f"{WAKE_WORD}, {meant}")
-            elif moment == "building" and self._rng.random() < 0.7:
-                part = self._order(moment)
-                voice, meant = director.spoken([self._call(), part], LEAD), part.clip.text
-            else:
-                examples = COMMANDS[director.pick(MOMENTS[moment].expected or ("help",))].say
-                meant = director.pick([*examples] * 6 + [*phrases(moment, woke=True)[:12]]).replace("#", "4")
-                voice = self._synthetic(f"{WAKE_WORD}, {meant}")
-            yield Utterance(kind, self.heard([voice], self._rng.uniform(10, 28)), listen, meant)
+            voices, meant = self._after_a_call(kind, listen)
+            yield Utterance(kind, self.heard(voices, self._rng.uniform(10, 28)), listen, meant)
+
+    def _after_a_call(self, kind: str, listen: Listen) -> tuple[list[Voice], str]:
+        """The sounds, the wake word included, and what is meant by them."""
+        director, moment = self._director, listen.moment
+        if kind == "bare call":
+            call = director.spoken([self._call()], LEAD)
+            return [call, director.nonword(call.end + self._rng.uniform(0, 0.3))], ""
+        if kind == "aside":
+            return [director.spoken([self._call(), director.pick(self._cast.phrases)], LEAD)], ""
+        if kind == "about a player":
+            meant = director.pick(about_players(listen.names))
+        elif moment == "building" and self._rng.random() < 0.7:
+            part = self._order(moment)
+            return [director.spoken([self._call(), part], LEAD)], part.clip.text
+        else:
+            examples = COMMANDS[director.pick(MOMENTS[moment].expected or ("help",))].say
+            meant = director.pick([*examples] * 6 + [*phrases(moment, woke=True)[:12]]).replace("#", "4")
+        return [self._synthetic(f"{WAKE_WORD}, {meant}")], meant
 
     def sentences(self, count: int) -> Iterator[Utterance]:
         """Everyday wordings after the wake word, and household talk while a pile is due, which is so like one."""
