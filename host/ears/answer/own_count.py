@@ -17,7 +17,7 @@ from host.ears.vocabulary import sound_of
 _COUNT: list[str] = load("addressing")["counting"][:3]
 _EAGER = 0.75  # of a beat after "three", the answer may begin: the later voice may have set the time
 _IN_UNISON = 1.4  # several voices fit this much worse than one
-_LEAST_WRITTEN = -5.0  # log-probability; halfway between the worst held-out count and the best held-out talk
+_LEAST_WRITTEN = -3.0  # log-probability; the worst of 120 held-out counts had -1.4, and kitchen noise has reached -4.4
 _LIKELIER_THAN_NOT = math.log(0.5)
 
 

@@ -136,6 +136,12 @@ def test_the_point_stands_if_the_word_cannot_be_made_out(table):
     assert table.feed(Heard("baker", 0.0, woke=False, sure=False)).verdicts == [("match", 2)]
 
 
+def test_an_unsure_pile_is_no_surer_for_being_heard_the_same_way_twice(table):
+    table(CONNECTEAM)
+    for _ in range(2):
+        assert "digital" not in table.feed(Heard("digital and travel", 0.0, sure=False)).said.lower()
+
+
 def test_an_unsure_pile_can_be_read_again(table):
     table(CONNECTEAM)
     table.feed(Heard("bread and bacon", 0.0, sure=False))
