@@ -54,8 +54,7 @@ class WakeWatcher:
         if not (finished or tape.now - max(self.scanned, stretch.began) >= every):
             return None
         self.scanned = tape.now
-        # A count spans several stretches. For the wake word, what came before this one has been searched already.
-        began = max(tape.now - window, self._settled, -math.inf if self.on_scan else stretch.began - 2 * MARGIN)
+        began = max(tape.now - window, self._settled)  # cut closer to the speech, it loses calls and mistimes others
         if call := self._search(self._scanner, tape, began, words, stretch):
             return call
         if self.on_scan:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from audio.samples import RATE
-from host.ears.timing import CRY
+from host.ears.timing import LATE_CRY
 from host.messages import Answered, Heard, RefereeQuestion, Ruling
 from host.referee.spoken import Referee
 from tests.support.speakers import WOMAN, say, silence
@@ -55,7 +55,7 @@ def test_the_words_reach_the_referee_whole_and_soon(table, handed, delay):
     [answered] = table.findings
     assert answered.ruling.verdict != "miss"
     assert answered.ruling.doubt != "silence"
-    assert table.times[0] < ended + 0.5 + CRY * (answered.ruling.verdict == "unsure")
+    assert table.times[0] < ended + 0.5 + LATE_CRY * (answered.ruling.verdict == "unsure")
     [clip] = handed[-1]["clips"]
     assert clip.shape[1] == 3
     assert spoken_seconds(clip) == pytest.approx(spoken_seconds(words[:, None]), abs=0.02)
