@@ -58,7 +58,7 @@ class Trainer:
         self._optimiser = torch.optim.AdamW(
             [{"params": part} for part in parts], betas=(0.9, 0.98), weight_decay=0.03, fused=True
         )
-        self._began = step  # the optimiser needs warming up, and has averaged nothing
+        self._began = step  # the optimiser needs warming up; `start` is a running mean already, which goes on
         if checkpoint.exists() and (saved := torch.load(checkpoint))["step"] >= step:
             self._listener.load_state_dict(saved["listener"])
             self.averaged.load_state_dict(saved["averaged"])
@@ -104,6 +104,6 @@ class Trainer:
         self._optimiser.step()
         if self.step % STEPS_PER_AVERAGING == 0 or self.step == self._last_step:
             move_towards(self._listener.network.encoder, self._home, pace * STEPS_PER_AVERAGING / HOMING_STEPS)
-            share = min(STEPS_PER_AVERAGING / min(since / 5, AVERAGED_STEPS), 1)
+            share = min(STEPS_PER_AVERAGING / min(self.step / 5, AVERAGED_STEPS), 1)
             move_towards(self.averaged, self._listener, share)
         return found
