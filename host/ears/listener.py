@@ -200,14 +200,14 @@ class Ears:
 
     def _hear_counted_answer(self, current: Stretch | None) -> list[Finding]:
         self._talk.forget()
-        if (words := self._count.answer(self._tape, current, self.spoke_until)) is None:
+        if (beat := self._count.answer(self._tape, current, self.spoke_until)) is None:
             return []
-        if words.began == words.ended:
+        if (words := beat.words) is None:
             return self._pass_on(Answered(Ruling("unsure", doubt="silence"), own_count=True))
         self._referee.caution = self.settings.caution
         window = AnswerWindow(self._listen, self.settings, words.began, count_ends=words.began + BEFORE_THREE)
-        ruling = window.judged(self._referee, self._tape, [words], self._seats)
-        if ruling.doubt == "silence" or self._count.may_go_on(self._tape, words):  # somebody did speak on the beat
+        ruling = None if beat.may_be_four else window.judged(self._referee, self._tape, [words], self._seats)
+        if ruling is None or ruling.doubt == "silence":  # somebody spoke on the beat, so the table is asked
             ruling = Ruling("unsure", doubt="words", ended=words.ended - MARGIN)
         return self._settle(Answered(ruling, own_count=True))
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from audio.samples import RATE, Samples
+from audio.samples import RATE, Samples, loudness
 
 Item = TypeVar("Item")
 
@@ -46,10 +46,8 @@ def is_held_out(name: str, one_in: int) -> bool:
 
 
 def peak_level(samples: Samples) -> float:
-    """The root mean square of the loudest tenth of a second."""
-    energy = np.cumsum(np.square(samples, dtype=np.float64))
-    span = min(RATE // 10, len(samples) - 1)
-    return float(np.sqrt((energy[span:] - energy[:-span]).max() / span)) + 1e-9
+    """Never 0, so that it can divide."""
+    return loudness(samples) + 1e-9
 
 
 def levelled(samples: NDArray[np.floating]) -> Samples:

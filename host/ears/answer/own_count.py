@@ -27,9 +27,17 @@ class Counted:
     answer_due: float
 
 
+@dataclass(frozen=True)
+class NextBeat:
+    """What followed "three"."""
+
+    words: Stretch | None  # None for silence
+    may_be_four: bool = False
+
+
 class CountWatcher:
     def __init__(self, recogniser: Recogniser, judge: Decoder) -> None:
-        self._recogniser, self._judge = recogniser, judge
+        self._recogniser, self._judge, self._encoder = recogniser, judge, Encoder()
         self._settled = -math.inf  # nothing before this is looked at again
         self.counted: Counted | None = None
 
@@ -44,8 +52,8 @@ class CountWatcher:
         if two and three and -two.fit - three.fit < _allowed(" ".join(_COUNT[1:])):
             self.counted = self._leading_up_to(tape, _from(start, three))
 
-    def answer(self, tape: Tape, current: Stretch | None, spoke_until: float) -> Stretch | None:
-        """Where the words are, once they have ended: an empty stretch if none came, and None if the count went on."""
+    def answer(self, tape: Tape, current: Stretch | None, spoke_until: float) -> NextBeat | None:
+        """None until the words have ended, and also where somebody was only counting things."""
         if self.counted is None:
             return None
         due = self.counted.answer_due
@@ -53,15 +61,15 @@ class CountWatcher:
         if not has_ended and tape.now < due + LONGEST_ANSWER:
             return None
         self.pass_over(tape.now)
-        words = Stretch(due - MARGIN, min(spoke_until + MARGIN, tape.now))
         if spoke_until <= due + MARGIN:
-            return Stretch(due, due)
-        return None if self._goes_on_counting(tape, words) else words
-
-    def may_go_on(self, tape: Tape, words: Stretch) -> bool:
-        """Whether the words after "three" seem to be more counting."""
+            return NextBeat(None)
+        words = Stretch(due - MARGIN, min(spoke_until + MARGIN, tape.now))
         samples = tape.mono(words.began, words.ended)
-        return self._judge.opening(samples, load("addressing")["counted_things"]) > _LIKELIER_THAN_NOT
+        may_be_four = self._judge.opening(samples, load("addressing")["counted_things"]) > _LIKELIER_THAN_NOT
+        # One person counts things. From two at once, "four" is likelier to be an answer, such as "floor".
+        if may_be_four and SCENES[int(self._encoder.listen(samples).scene.argmax())] == "one":
+            return None
+        return NextBeat(words, may_be_four)
 
     def _leading_up_to(self, tape: Tape, three: Spot) -> Counted | None:
         """Each word is heard by itself, in the beat before the next: two people seldom say it quite together."""
@@ -81,11 +89,6 @@ class CountWatcher:
         """Talk often has the three words' sounds in order, but with others between them."""
         samples = tape.mono(spots[0].began - MARGIN, spots[-1].ended + MARGIN)
         return self._judge.opening(samples, [gap.join(_COUNT) for gap in (", ", " ")]) > _LEAST_WRITTEN
-
-    def _goes_on_counting(self, tape: Tape, words: Stretch) -> bool:
-        """One person counts things. From two at once, "four" is likelier to be an answer, such as "floor"."""
-        scene = Encoder().listen(tape.mono(words.began, words.ended)).scene
-        return SCENES[int(scene.argmax())] == "one" and self.may_go_on(tape, words)
 
 
 def _from(start: float, spot: Spot) -> Spot:
