@@ -21,6 +21,10 @@ class Intent(Generic[Own]):
         return Intent(name, collect(captures))  # a test holds the phrases to the types in slots.py
 
     @property
+    def names_cards(self) -> bool:
+        return "cards" in self.slots
+
+    @property
     def number(self) -> int:
         """The number given as a bare reply, or 0."""
         value = self.slots.get("value")

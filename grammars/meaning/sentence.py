@@ -41,7 +41,7 @@ def meant(heard: Utterance, moment: str, *, guess: bool) -> list[Intent]:
             return [Intent("perhaps", {"phrase": phrase, "intents": reading.intents})]
         case "reading":
             return _without_strays(list(reading.intents), traits.guess, heard)
-    if any("cards" in intent.slots for intent in reading.intents):
+    if any(intent.names_cards for intent in reading.intents):
         return _pieced_together(traits.guess, heard, moment)
     return decided(traits.guess, heard, moment, in_doubt=traits.single and not reading.passed_over)
 

@@ -71,7 +71,7 @@ def heard(scene: Scene, said: Heard) -> None:
 def _is_heard_twice(scene: Scene, said: Heard, intents: list[Intent]) -> bool:
     """Two unsure hearings that agree are enough for what can be put right at no cost."""
     is_cheap = not any(is_costly(one, scene.language) or scene.language.commands[one.name].weighty for one in intents)
-    is_pile = any("cards" in one.slots for one in intents)  # one voice in one room gets the same wrong word each time
+    is_pile = any(one.names_cards for one in intents)  # one voice in one room gets the same wrong word each time
     return said.woke and is_cheap and not is_pile and bool(intents) and tuple(intents) == scene.state.doubted
 
 

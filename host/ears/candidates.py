@@ -15,7 +15,9 @@ from host.ears.vocabulary import Vocabulary, sound_of
 from host.messages import Heard, Listen, Parsed
 
 # The probability from which the host acts, by what a mistake costs. From half of it, the host asks.
-SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.7, "points": 0.75, "number": 0.8, "curt ending": 0.9}
+SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.7, "points": 0.75, "number": 0.8}
+# To end a round. The model of meanings finds an ending in almost any scrap, such as "we did" for "we give up".
+SURE_OF |= {"curt ending": 0.9, "guessed ending": 0.97}
 _USUAL_CARD = -8.0  # the logarithm of its chance
 _SOUNDS_A_CARD = 5
 _ENOUGH_SOUNDS = 6  # a phrase with fewer turns up by accident
@@ -33,6 +35,7 @@ class Interpretation:
     moment: str = ""  # in which it has these intents
     language: Language = ENGLISH
     trails_off: bool = False  # it stops where no sentence can end
+    guessed: bool = False  # no phrase covers all its words
 
     @property
     def is_open(self) -> bool:
@@ -56,14 +59,13 @@ class Interpretation:
 
     def _stake(self, intent: Intent) -> str:
         command = self.language.commands[intent.name]
-        if "cards" in intent.slots:
+        if intent.names_cards:
             return "pile"
-        if (
-            command.weighty
-            and self.language.moments[self.moment].closed
-            and len(sound_of(plain(self.text))) <= _ONE_SYLLABLE
-        ):
-            return "curt ending"
+        if command.weighty and self.language.moments[self.moment].closed:
+            if self.guessed:
+                return "guessed ending"
+            if len(sound_of(plain(self.text))) <= _ONE_SYLLABLE:
+                return "curt ending"
         if command.stake:
             return command.stake
         if is_costly(intent, self.language) or command.weighty:
@@ -93,7 +95,10 @@ class Sense:
             listen = self.listen
             intents = listen.understand(text, woke=self.woke, guess=plain(text) in self.written)
             listed = plain(text) in self.listed or listen.is_set_phrase(plain(text))
-            self._meanings[text] = Interpretation(text, intents, listed, moment=listen.moment, language=listen.language)
+            guessed = bool(intents) and not listed and not self._is_whole(text, intents[0])
+            self._meanings[text] = Interpretation(
+                text, intents, listed, moment=listen.moment, language=listen.language, guessed=guessed
+            )
         return self._meanings[text]
 
     def clues_of(self, text: str) -> Clues:
@@ -110,7 +115,7 @@ class Sense:
             shortness = max(_ENOUGH_SOUNDS - len(sound_of(plain(meaning.text))), 0)
             return {"listed": 1, "awaited": self._awaits, "further_words": further_words, "shortness": shortness}
         further = {"further_intents": len(meaning.intents) - 1}
-        if not self._is_whole(meaning):
+        if meaning.guessed:
             clear = clarity(meaning.text, meaning.moment)  # so far, the model's guess is as good as a whole phrase
             as_whole = {"whole": 1, "further_words": further_words, "strange": sum(map(_is_unheard_of, words))}
             guessed = {"partly": 1 - clear} | {name: clear * value for name, value in as_whole.items()}
@@ -143,11 +148,9 @@ class Sense:
         in_view = sum(intent.slots.get("card") in self.listen.hints for intent in meaning.intents)
         return {"at_the_table": seated + in_view, "strangers": unusual + len(players) - seated}
 
-    def _is_whole(self, meaning: Interpretation) -> bool:
+    def _is_whole(self, text: str, first: Intent) -> bool:
         """The grammar also guesses from a few words, which a mishearing often has."""
-        if meaning.intents[0].name == "rule":
-            return bool(meaning.intents[0].slots["topics"])
-        return not self.listen.left_over(meaning.text, woke=self.woke)
+        return bool(first.slots["topics"]) if first.name == "rule" else not self.listen.left_over(text, woke=self.woke)
 
 
 def _is_unheard_of(word: str) -> bool:

@@ -15,17 +15,17 @@ from tools.scenes.turns import Turn, turns
 
 Numbers = NDArray[np.float64]
 
-# (table, microphones, voices, turns)
+# (table, microphones, voices, turns). With fewer, the group that is worst by chance sets the threshold for all.
 TRIALS = (
-    ("adults", "one", 2, 600),
-    ("children", "one", 2, 400),
+    ("adults", "one", 2, 2000),
+    ("children", "one", 2, 1200),
     ("adults", "one", 1, 200),
-    ("adults", "one", 3, 250),
-    ("adults", "pair", 2, 170),
-    ("adults", "square", 2, 170),
-    ("adults", "own", 2, 100),
-    ("adults", "apart", 2, 220),
-    ("children", "apart", 2, 60),
+    ("adults", "one", 3, 700),
+    ("adults", "pair", 2, 400),
+    ("adults", "square", 2, 400),
+    ("adults", "own", 2, 150),
+    ("adults", "apart", 2, 400),
+    ("children", "apart", 2, 200),
 )
 WRONG = {"careful": 0.006, "normal": 0.02, "bold": 0.05}  # shares of the turns of the group that fares worst
 SMALLEST_GROUP = 50  # turns

@@ -74,3 +74,17 @@ def test_a_pile_that_is_read_again_is_seldom_what_was_read_back():
     again = replace(first, read_back=("knight", "bird"))
     assert sense_of("night and bird", again, woke=True) < sense_of("night and bird", first, woke=True) - 3
     assert sense_of("light and bird", again, woke=True) == sense_of("light and bird", first, woke=True)
+
+
+@pytest.mark.parametrize(("text", "taken"), [("we did that", False), ("we did", False), ("we did it", True)])
+def test_a_guess_at_the_meaning_must_be_plainer_to_end_a_round(text, taken):
+    sense = Sense(Listen("building", "building"), VOCABULARY, woke=True)
+    sense.written = {text}
+    meaning = replace(sense.interpret(text), chance=0.95)
+    assert meaning.likely and meaning.sure == taken
+
+
+@pytest.mark.parametrize("part", ["text", "in_talk", "wake"])
+def test_no_shipped_weight_takes_a_worse_fit_for_a_better(part):
+    weights = getattr(fitted(), part)
+    assert all(weights[name] > 0 for name in ("sounded", "written", "judge") if name in weights)
