@@ -21,7 +21,7 @@ from tools.scenes.recordings import Recording, recorded
 from tools.scenes.rooms import Room
 from tools.scenes.script import WAKE_WORD, Script
 from tools.scenes.stage import Stage
-from tools.scenes.word_lists import word_lists
+from tools.scenes.word_lists import short_replies, word_lists
 
 # How often each collection says a single word in training. Those with many people count for most.
 SHARES = {
@@ -30,6 +30,7 @@ SHARES = {
 }
 SYNTHETIC_SENTENCES, HELD_OUT_SENTENCES = 2400, 300
 LISTED_WORDS, HELD_OUT_LISTED_WORDS = 4200, 560
+REPLIES, HELD_OUT_REPLIES = 640, 64
 
 
 @cache
@@ -75,6 +76,12 @@ class Corpus:
         count = self._count(HELD_OUT_LISTED_WORDS if self.held_out else LISTED_WORDS)
         make = partial(word_lists, self.corpora / KOKORO, count, self._chance(4), held_out=self.held_out)
         return self._kept(f"lists-{self._side}.recordings", make)
+
+    @cached_property
+    def replies(self) -> list[Clip]:
+        count = self._count(HELD_OUT_REPLIES if self.held_out else REPLIES)
+        make = partial(short_replies, self.corpora / KOKORO, count, self._chance(6), held_out=self.held_out)
+        return self._kept(f"replies-{self._side}.clips", make)
 
     @cached_property
     def clips(self) -> list[Clip]:

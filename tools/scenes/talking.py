@@ -23,7 +23,7 @@ from tools.scenes.word_lists import some_cards
 
 KINDS = {
     **{"read": 26, "synthetic": 12, "spliced": 14, "pile": 16, "word": 14},
-    **{"reply": 8, "order": 4, "count": 3, "nothing": 3},
+    **{"reply": 8, "cry": 4, "order": 4, "count": 3, "nothing": 3},
 }
 READERS = {"ls": 0.4, "cv": 0.38, "child": 0.12, "learner": 0.07, "an4": 0.03}
 COUNT: list[str] = load("addressing")["counting"][:3]
@@ -52,7 +52,7 @@ class Talker:
         self._director, self._rng, self._cast = director, director.rng, director.cast
         self._script = Script(held_out=corpus.held_out, seed=int(self._rng.integers(2**31)))
         self._synthetic, self._splicer = corpus.synthetic, Splicer(corpus.recordings + corpus.synthetic)
-        self._lists = corpus.lists
+        self._lists, self._cries = corpus.lists, corpus.replies
         self._recordings: dict[str, list[Recording]] = defaultdict(list)
         for recording in corpus.recordings:
             self._recordings[recording.collection].append(recording)
@@ -107,7 +107,11 @@ class Talker:
     def _speech(self, kind: str) -> tuple[Speech, bool]:
         """With whether it opens with a wake word."""
         rng = self._rng
-        if pool := {"word": self._cast.words, "reply": self._cast.replies, "order": self._orders}.get(kind):
+        if kind == "cry" and self._cries:
+            cry = self._director.pick(self._cries)
+            return Speech(self._in_some_voice(cry.samples, cry.collection, 0.5), cry.text), False
+        pools = {"word": self._cast.words, "order": self._orders} | dict.fromkeys(("reply", "cry"), self._cast.replies)
+        if pool := pools.get(kind):
             part = pool.draw(rng)
             word = Speech(perform(part, rng, throat(part.clip.collection, rng, small=0.15)), part.clip.text)
             return (self._call().then(word, rng.uniform(0.03, 0.45)), True) if kind == "order" else (word, False)

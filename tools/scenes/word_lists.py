@@ -1,8 +1,9 @@
-"""Answers and cards, read out in lists by Kokoro's many voices. The corpora's real people say few of these words."""
+"""Answers, cards and replies, read out in lists by Kokoro's many voices. The corpora's people say few of them."""
 
 import json
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +14,24 @@ from huggingface_hub import hf_hub_download
 from audio.recognition.runtime import Graph
 from audio.samples import RATE, Samples
 from grammars.deck import builtin_deck
+from grammars.language import MOMENTS, load
+from grammars.understand import phrases
 from grammars.words import all_pronunciations
 from grammars.words.text import FUNCTION_WORDS
-from tools.scenes.clips import is_held_out
+from tools.scenes.clips import Clip, is_held_out, make_clip
 from tools.scenes.recordings import Recording
 from tools.scenes.script import JOINER, everyday_words, with_few_commas
+from tools.scenes.sentences import words_of
 from tools.scenes.synthesis import as_recording
 
 MODEL, MODEL_RATE = "onnx-community/Kokoro-82M-v1.0-ONNX", 24_000
-WORDS_A_LIST, VOICES_A_WORD = 14, 3
+WORDS_A_LIST, REPLIES_A_LIST, VOICES_A_WORD = 14, 8, 3
 ENGLISH = {"a": "en-us", "b": "en-gb-x-rp"}  # by the first letter of a voice's name; the others have foreign accents
 
 
 def word_lists(folder: Path, count: int, rng: np.random.Generator, *, held_out: bool) -> Iterator[Recording]:
     """`count` words in all. `folder` holds the voices; without any there are no lists."""
-    voices = [path for path in sorted(folder.glob("*.bin")) if is_held_out(path.stem, 6) == held_out]
-    voices += [path for path in voices if path.name[0] in ENGLISH] * 2
+    voices = _voices(folder, held_out=held_out)
     chosen = _words(max(count // (1 if held_out else VOICES_A_WORD), WORDS_A_LIST), rng)
     said = [word for _ in range(1 if held_out else VOICES_A_WORD) for word in rng.permutation(chosen).tolist()]
     for first in range(0, len(said) - WORDS_A_LIST + 1 if voices else 0, WORDS_A_LIST):
@@ -39,6 +42,22 @@ def word_lists(folder: Path, count: int, rng: np.random.Generator, *, held_out: 
         yield from as_recording(voice.stem, "listed", text, _say(text, voice, other, rng), rng)
 
 
+def short_replies(folder: Path, count: int, rng: np.random.Generator, *, held_out: bool) -> Iterator[Clip]:
+    """About `count` things that are said with no wake word: cries at a verdict, and the moments' own phrases."""
+    voices, cries = _voices(folder, held_out=held_out), load("addressing")["cries"]
+    kinds = cries["match"] + cries["miss"] + cries["either"], [one for at in MOMENTS for one in phrases(at, woke=False)]
+    known = [[text for text in kind if set(words_of(text)) <= all_pronunciations().keys()] for kind in kinds]
+    for _ in range(count // REPLIES_A_LIST if voices else 0):
+        said = [str(rng.choice(known[turn % 2])) for turn in rng.permutation(REPLIES_A_LIST)]
+        text = " ".join(reply.capitalize() + rng.choice(list(".!!")) for reply in said)
+        voice, other = (voices[at] for at in rng.integers(len(voices), size=2))
+        edges = [0, *accumulate(len(words_of(reply)) for reply in said)]
+        for recording in as_recording(voice.stem, "listed", text, _say(text, voice, other, rng), rng):
+            for reply, (first, end) in zip(said, pairwise(edges), strict=True):
+                if all(span.fits for span in recording.spans[first:end]):
+                    yield make_clip(reply, voice.stem, "listed", recording.excerpt(first, end - 1))
+
+
 def some_cards(recording: Recording, count: int, rng: np.random.Generator) -> tuple[Samples, str]:
     """A run of a list's words, and its text. A list's words are parted by their tune, even where no pause is."""
     words = [span.word for span in recording.spans]
@@ -46,6 +65,11 @@ def some_cards(recording: Recording, count: int, rng: np.random.Generator) -> tu
     last = len(words) - 1 if is_end else int(rng.integers(count - 1, len(words) - 2))
     first = last - count + 1 - is_end
     return recording.excerpt(first, last), with_few_commas(", ".join(words[first : last + 1]))
+
+
+def _voices(folder: Path, *, held_out: bool) -> list[Path]:
+    voices = [path for path in sorted(folder.glob("*.bin")) if is_held_out(path.stem, 6) == held_out]
+    return voices + [path for path in voices if path.name[0] in ENGLISH] * 2
 
 
 def _words(count: int, rng: np.random.Generator) -> list[str]:

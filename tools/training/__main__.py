@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -47,8 +48,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if not curve.is_of(number_of(development)):
         curve.add(curve.best_step, figures(start, development))
     trainer = Trainer(start, curve.best_step, options.steps, options.work / "checkpoint.pt")
+    # Rooms and synthetic speech that have to be made again might as well be new ones.
+    corpus = replace(corpus_of(parser, options, held_out=False), seed=options.seed + curve.best_step)
     leg_ends_at = time.monotonic() + SECONDS_PER_LEG
-    for step in () if curve.is_finished(options.steps) else trainer.steps(corpus_of(parser, options, held_out=False)):
+    for step in () if curve.is_finished(options.steps) else trainer.steps(corpus):
         is_late = time.monotonic() > stop_at
         if is_late or time.monotonic() > leg_ends_at or step == options.steps:
             trainer.save()
