@@ -122,7 +122,7 @@ class Sense:
             return further | guessed | self._named(meaning)
         if cards := [card.lower() for intent in meaning.intents for card in intent.slots.get("cards", ())]:
             return further | self._of_a_pile(meaning.text, cards)
-        strange = self.vocabulary.strange(meaning.text) - sum(map(self.vocabulary.strange, new_names(meaning.intents)))
+        strange = self.vocabulary.strange(meaning.text) - sum(map(self.vocabulary.strange, _freely_chosen(meaning)))
         whole = {"whole": 1, "taught": _is_taught(meaning), "further_words": further_words, "strange": strange}
         return further | whole | self._named(meaning)
 
@@ -151,6 +151,12 @@ class Sense:
     def _is_whole(self, text: str, first: Intent) -> bool:
         """The grammar also guesses from a few words, which a mishearing often has."""
         return bool(first.slots["topics"]) if first.name == "rule" else not self.listen.left_over(text, woke=self.woke)
+
+
+def _freely_chosen(meaning: Interpretation) -> list[str]:
+    """New names, and the answers that a house rule is about. No list could hold them."""
+    answers = (word for intent in meaning.intents for word in intent.slots.get("words", ()))
+    return [*new_names(meaning.intents), *(word for word in answers if not _is_unheard_of(word))]
 
 
 def _is_unheard_of(word: str) -> bool:

@@ -3,19 +3,20 @@
 import math
 from dataclasses import dataclass
 
+from audio.detection.bursts import next_onset
 from audio.detection.speech import Stretch
 from audio.detection.tape import Tape
 from audio.recognition.decoder import Decoder
 from audio.recognition.encoder import SCENES, Encoder
 from audio.recognition.recognisers import Recogniser, Spot
-from audio.samples import Samples
+from audio.samples import RATE, Samples, frames
 from grammars.language import load
 from host.ears.fitted import fitted
 from host.ears.timing import BEATS, LONGEST_ANSWER, MARGIN, ONSET
 from host.ears.vocabulary import sound_of
 
 _COUNT: list[str] = load("addressing")["counting"][:3]
-_EAGER = 0.75  # of a beat after "three", the answer may begin: the later voice may have set the time
+_EAGER = 0.6  # of a beat after "three", the answer may begin: the later voice may have set the time
 _IN_UNISON = 1.4  # several voices fit this much worse than one
 _LEAST_WRITTEN = -3.0  # log-probability; the worst of 120 held-out counts had -1.4, and kitchen noise has reached -4.4
 _LIKELIER_THAN_NOT = math.log(0.5)
@@ -24,7 +25,8 @@ _LIKELIER_THAN_NOT = math.log(0.5)
 @dataclass(frozen=True)
 class Counted:
     began: float
-    answer_due: float
+    three_began: float
+    answer_due: float  # at the earliest
 
 
 @dataclass(frozen=True)
@@ -57,13 +59,16 @@ class CountWatcher:
         if self.counted is None:
             return None
         due = self.counted.answer_due
-        has_ended = not current and spoke_until > due + MARGIN
-        if not has_ended and tape.now < due + LONGEST_ANSWER:
+        is_late, has_spoken = tape.now >= due + LONGEST_ANSWER, spoke_until > due + MARGIN
+        if not is_late and (current or not has_spoken):
+            return None
+        began = _next_word_begins(tape, self.counted, spoke_until)
+        if not is_late and began is None:  # so far it was only a drawn-out "three"
             return None
         self.pass_over(tape.now)
-        if spoke_until <= due + MARGIN:
+        if not has_spoken:
             return NextBeat(None)
-        words = Stretch(due - MARGIN, min(spoke_until + MARGIN, tape.now))
+        words = Stretch(began or due, min(spoke_until + MARGIN, tape.now))
         samples = tape.mono(words.began, words.ended)
         may_be_four = self._judge.opening(samples, load("addressing")["counted_things"]) > _LIKELIER_THAN_NOT
         # One person counts things. From two at once, "four" is likelier to be an answer, such as "floor".
@@ -83,12 +88,19 @@ class CountWatcher:
         beat = (three.began - spots[0].began) / 2
         if not BEATS[0] < beat < BEATS[1] or not self._is_all_that_was_said(tape, spots):
             return None
-        return Counted(spots[0].began, max(three.began + _EAGER * beat, three.ended + ONSET))
+        return Counted(spots[0].began, three.began, max(three.began + _EAGER * beat, three.ended))
 
     def _is_all_that_was_said(self, tape: Tape, spots: list[Spot]) -> bool:
         """Talk often has the three words' sounds in order, but with others between them."""
         samples = tape.mono(spots[0].began - MARGIN, spots[-1].ended + MARGIN)
         return self._judge.opening(samples, [gap.join(_COUNT) for gap in (", ", " ")]) > _LEAST_WRITTEN
+
+
+def _next_word_begins(tape: Tape, counted: Counted, spoke_until: float) -> float | None:
+    """The beat alone does not tell: in a room, two people's "three" often rings on into the next."""
+    sound = tape.between(counted.three_began, spoke_until)
+    onset = next_onset(sound, frames(counted.answer_due - counted.three_began))
+    return None if onset is None else counted.three_began + onset / RATE
 
 
 def _from(start: float, spot: Spot) -> Spot:

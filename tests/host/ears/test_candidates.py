@@ -88,3 +88,9 @@ def test_a_guess_at_the_meaning_must_be_plainer_to_end_a_round(text, taken):
 def test_no_shipped_weight_takes_a_worse_fit_for_a_better(part):
     weights = getattr(fitted(), part)
     assert all(weights[name] > 0 for name in ("sounded", "written", "judge") if name in weights)
+
+
+def test_a_house_rule_may_be_about_any_real_words():
+    sense = Sense(Listen("pile", "pile"), VOCABULARY, woke=True)
+    assert sense.clues_of("count lorry and truck as the same")["strange"] == 0
+    assert sense.clues_of("count blurvel and truck as the same")["strange"] == 1

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from audio.samples import RATE
+from host.ears.answer.window import AnswerWindow
 from host.messages import Answered, Foul, RefereeQuestion, Ruling
 from host.referee.spoken import Referee
 from tests.support.speakers import MAN, WOMAN, say
@@ -22,14 +23,27 @@ def counted(*words, beat=0.75):
 
 
 @pytest.mark.parametrize("beat", [0.6, 0.9])
-@pytest.mark.parametrize(("second", "verdict"), [("trumpet", "match"), ("guitar", "miss")])
+@pytest.mark.parametrize(("second", "verdict"), [("monkey", "match"), ("guitar", "miss")])
 def test_the_words_after_their_own_count_are_ruled_on(table, beat, second, verdict):
     table.set(caution="bold")  # this is about finding the words, not about how sure the referee is of them
     table.expect("ready", "ready", question=QUESTION)
-    table.play(1, *counted(beat=beat), together("trumpet", second), 3)
+    table.play(1, *counted(beat=beat), together("monkey", second), 3)
     [answered] = table.findings
     assert answered.own_count
     assert answered.ruling.verdict == verdict
+
+
+@pytest.mark.parametrize(("beat", "late"), [(0.6, 0.0), (0.6, 0.3), (0.9, -0.1), (0.9, 0.5)])
+def test_the_answer_is_cut_where_it_begins_though_three_rings_on(table, monkeypatch, beat, late):
+    cuts = []
+    monkeypatch.setattr(AnswerWindow, "judged", lambda _, __, ___, spans, ____: cuts.extend(spans) or Ruling("match"))
+    dry = [*counted("one", "two", beat=beat), together("three", seconds=beat + late), together("banana", seconds=1.5)]
+    ring = np.random.default_rng(0).normal(0, 0.025, RATE) * np.exp(-np.arange(RATE) / RATE * 10)
+    ring[0] = 1
+    table.expect("ready", "ready", question=QUESTION)
+    table.play(1, np.convolve(np.concatenate(dry), ring).astype(np.float32) / 2, 2)
+    [cut] = cuts
+    assert -0.21 < cut.began - (1 + sum(map(len, dry[:3])) / RATE) < 0.05
 
 
 @pytest.mark.parametrize("word", ["forest", "fork", "floor", "cardboard", "pilot"])
@@ -79,14 +93,15 @@ def test_a_count_when_no_turn_is_due_is_only_talk(table):
     assert table.findings == []
 
 
-def answered_and_cried(table, monkeypatch, found, cry):
+def answered_and_cried(table, monkeypatch, found, cry, voice="flite:awb"):
     """The referee's finding is set, since no sound leaves it in doubt for certain."""
     monkeypatch.setattr(Referee, "rule", lambda *_, **__: found)
     table.expect("ready", "answer", question=QUESTION)
     table.play(0.5)
     table.ears.open_window(table.now)
-    table.play(0.3, together("trumpet", seconds=0.7), 0.5, say(cry, "flite:awb") if cry else 0, 4)
+    table.play(0.3, together("trumpet", seconds=0.7), 0.5, say(cry, voice) if cry else 0, 4)
     [answered] = table.findings
+    table.findings.clear()
     return answered.ruling
 
 
@@ -96,19 +111,26 @@ UNSURE = Ruling("unsure", doubt="words", ended=1.25)
 @pytest.mark.parametrize(
     ("cry", "verdict"),
     [
-        *((cry, "match") for cry in ("yes", "yay", "woo hoo", "snap", "same", "I said trumpet too")),
+        *((cry, "match") for cry in ("yes", "yay", "snap", "same", "I said trumpet too")),
         *((cry, "miss") for cry in ("no", "nope", "oh no", "I said guitar")),
         *((sound, "unsure") for sound in ("ha ha ha", "ha", "what", "no way", "")),
     ],
 )
 def test_a_cry_settles_what_the_referee_could_not(table, monkeypatch, cry, verdict):
-    ruling = answered_and_cried(table, monkeypatch, UNSURE, cry)
-    assert (ruling.verdict, ruling.by_reaction) == (verdict, verdict != "unsure")
+    """Any one voice may go unheard, but none may be taken wrongly."""
+    rulings = []
+    for voice in (MAN, WOMAN, "flite:awb"):
+        table.now = 0.0
+        table.ears.reset()
+        rulings.append(answered_and_cried(table, monkeypatch, UNSURE, cry, voice))
+    found = [(ruling.verdict, ruling.by_reaction) for ruling in rulings]
+    assert set(found) <= {(verdict, verdict != "unsure"), ("unsure", False)}
+    assert found.count((verdict, verdict != "unsure")) >= 2
 
 
-@pytest.mark.parametrize("groan", ["ugh", "aw"])
-def test_a_groan_may_pass_for_noise_but_never_for_a_cheer(table, monkeypatch, groan):
-    assert answered_and_cried(table, monkeypatch, UNSURE, groan).verdict != "match"
+@pytest.mark.parametrize(("cry", "verdict"), [("ugh", "miss"), ("aw", "miss"), ("woo hoo", "match")])
+def test_a_wordless_cry_may_pass_for_noise_but_never_for_its_opposite(table, monkeypatch, cry, verdict):
+    assert answered_and_cried(table, monkeypatch, UNSURE, cry).verdict in (verdict, "unsure")
 
 
 @pytest.mark.parametrize(

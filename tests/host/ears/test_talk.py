@@ -74,7 +74,7 @@ def test_talk_that_follows_a_command_is_not_part_of_it(table):
 
 
 @pytest.mark.parametrize("voice", [MAN, WOMAN])
-@pytest.mark.parametrize(("call", "names"), [("undo", ["undo"]), ("blurvel and plorg", [])])
+@pytest.mark.parametrize(("call", "names"), [("go back", ["undo"]), ("blurvel and plorg", [])])
 def test_a_call_that_runs_into_long_talk_is_taken_only_if_its_words_are_plain(table, call, names, voice):
     table.expect("pile", "pile")
     table.play(0.5, say(f"Computer, {call}", voice), 0.15, say(SUPERVISOR, WOMAN), say(SUPERVISOR), 1)
