@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from audio.detection.bursts import find_bursts
 from audio.files import read_sound
 from audio.samples import RATE, trimmed
 
@@ -30,7 +31,9 @@ def level(sound: np.ndarray) -> float:
 
 @cache
 def _voice(path: Path) -> np.ndarray:
-    spoken = trimmed(read_sound(path)[:, 0])
+    """From where the word begins, even in a recording with hiss before it: a count must keep its beat."""
+    sound = read_sound(path)[:, :1]
+    spoken = trimmed(sound[next((burst.start for burst in find_bursts(sound)), 0) :, 0])
     return spoken / level(spoken)
 
 
