@@ -173,6 +173,10 @@ class Listen:
     def row(self) -> Moment:
         return self.language.moments[self.moment]
 
+    @property
+    def players_may_count(self) -> bool:
+        return self.question is not None and self.waits_for != "answer"
+
     def phrases(self, *, woke: bool) -> tuple[str, ...]:
         return phrases(self.moment, woke=woke, language=self.language) + self.moves
 

@@ -77,7 +77,7 @@ class Ears:
         if listen.question != self._listen.question or listen.moment != self._listen.moment:
             self._note(Happening.MOVED_ON)
             self._count.pass_over(t)
-        may_count = listen.question and listen.waits_for != "answer" and not self.settings.one_at_a_time
+        may_count = listen.players_may_count and not self.settings.one_at_a_time
         self._watcher.on_scan = self._count.scan if may_count else None
         self._listen = listen
         self._talk.expect(listen, t)

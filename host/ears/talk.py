@@ -15,6 +15,7 @@ from host.ears.interpret import Interpreter
 from host.ears.own_voice import OwnVoice
 from host.ears.timing import (
     ATTENTION,
+    BEATS,
     GREETING,
     LONGEST_COMMAND,
     LONGEST_REPLY,
@@ -166,8 +167,14 @@ class Talk:
             turn.due = stretch.ended  # what followed was other talk
         elif meaning:
             turn.due = stretch.ended + max(self._patience(meaning, turn), MAY_GO_ON * ends_in_call)
+            turn.due = max(turn.due, self._next_beat(stretch) if not turn.woke else -math.inf)
             turn.meaning, turn.ended = meaning, stretch.ended
         self.turn = turn if turn.meaning else None
+
+    def _next_beat(self, stretch: Stretch) -> float:
+        """A word that comes a beat after another may be the "two" of a count, however much it sounded like "go"."""
+        beat = stretch.began - self._earlier.began
+        return stretch.ended + beat if self._listen.players_may_count and beat < BEATS[1] else -math.inf
 
     def _before(self, call: WakeCall, stretch: Stretch) -> Interpretation | None:
         """A plain command that the wake word comes after: "what's the score, computer?"."""

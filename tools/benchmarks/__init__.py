@@ -1,1 +1,1 @@
-"""Measurements, run by hand with `./benchmark`. No test depends on them."""
+"""Measurements, run by hand with `./benchmark`. No test depends on their figures."""

@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from audio.samples import RATE
+from grammars.intents import Intent
 from host.ears.answer.window import AnswerWindow
+from host.ears.candidates import Interpretation
+from host.ears.interpret import Interpreter
 from host.messages import Answered, Foul, RefereeQuestion, Ruling
 from host.referee.spoken import Referee
 from tests.support.speakers import MAN, WOMAN, say
@@ -72,6 +75,22 @@ def test_other_counting_is_no_turn(table, words):
     table.expect("ready", "ready", question=QUESTION)
     table.play(1, *counted(*words), 4)
     assert table.of(Answered) == []
+
+
+def test_a_two_that_sounds_like_go_does_not_set_the_host_counting(table, monkeypatch):
+    go = Interpretation("go", (Intent("ready"),), listed=True, moment="ready")
+    replies = iter([Interpretation(""), go])
+    monkeypatch.setattr(Interpreter, "read", lambda *_, **__: next(replies, Interpretation("")))
+    table.expect("ready", "ready", question=QUESTION)
+    table.play(1, *counted(beat=1.0), together("monkey"), 4)
+    assert next(replies, None) is None
+    assert [type(finding) for finding in table.findings] == [Answered]
+
+
+def test_a_go_just_after_another_word_is_still_taken(table):
+    table.expect("ready", "ready", question=QUESTION)
+    table.play(1, together("right", seconds=1.0), say("go"), 1.5)
+    assert table.names == ["ready"]
 
 
 def test_a_count_with_nothing_after_it_is_reported(table):
