@@ -175,7 +175,7 @@ def _with_card_swapped(before: Utterance, after: Utterance, moment: str) -> str 
     cards = told.slots.get("cards") or [card for card in map(told.slots.get, ("card", "new")) if isinstance(card, str)]
     if not cards:
         return after.text if new and len(before.words) == 1 and not told.name else None  # the very first card
-    if "old" in instead.slots and "cards" in told.slots:  # "..., no, light, not night"
+    if "old" in instead.slots and told.names_cards:  # "..., no, light, not night"
         old, right = re.escape(instead.slots["old"]), str(instead.slots["new"])
         return re.sub(rf"(?i)\b{old}\b", lambda _: right, before.text)
     first = _lead_in(after)
