@@ -16,12 +16,12 @@ def log_mel(samples: Samples) -> Samples:
     frames = np.lib.stride_tricks.sliding_window_view(padded, WINDOW)[::HOP][:-1]
     power = np.abs(np.fft.rfft(frames * np.hanning(WINDOW + 1)[:-1].astype(np.float32))) ** 2
     # Not `@`: it would wake a pool of threads that then spin.
-    levels = np.log10(np.maximum(np.einsum("bf,tf->bt", _filters(), power), 1e-10))
+    levels = np.log10(np.maximum(np.einsum("bf,tf->bt", filters(), power), 1e-10))
     return np.ascontiguousarray((np.maximum(levels, levels.max() - 8) + 4) / 4, np.float32)
 
 
 @cache
-def _filters() -> Samples:
+def filters() -> Samples:
     """Triangles of equal area on Slaney's mel scale, which is linear up to 1 kHz (15 mel)."""
     step = np.log(6.4) / 27
     mels = np.linspace(0, 15 + np.log(RATE / 2 / 1000) / step, BANDS + 2)

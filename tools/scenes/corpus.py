@@ -7,11 +7,13 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from audio.files import read_sound
 from audio.samples import Samples
 from grammars import words
 from tools.scenes import microphones, nonwords, rooms, sentences, synthesis
+from tools.scenes.backgrounds import Backgrounds
 from tools.scenes.casting import Cast, Phones
 from tools.scenes.clips import Clip, Item, kept, make_clip
 from tools.scenes.director import Director
@@ -21,16 +23,16 @@ from tools.scenes.recordings import Recording, recorded
 from tools.scenes.rooms import Room
 from tools.scenes.script import WAKE_WORD, Script
 from tools.scenes.stage import Stage
-from tools.scenes.word_lists import short_replies, word_lists
+from tools.scenes.word_lists import read_sentences, short_replies, word_lists
 
 # How often each collection says a single word in training. Those with many people count for most.
 SHARES = {
-    **{"ls": 29, "cv": 26, "child": 13, "learner": 5, "an4": 1.5, "sc": 3.5, "pv": 0.1},
-    **{"listen": 11, "listen~": 7, "art4apps": 2, "art4apps~": 1, "listed": 9},
+    **{"ls": 27, "cv": 26, "child": 10, "learner": 4, "an4": 1.5, "sc": 3.5, "pv": 0.1},
+    **{"listen": 4, "listen~": 3, "art4apps": 0.5, "art4apps~": 0.5, "listed": 20},
 }
 SYNTHETIC_SENTENCES, HELD_OUT_SENTENCES = 2400, 300
-LISTED_WORDS, HELD_OUT_LISTED_WORDS = 4200, 560
-REPLIES, HELD_OUT_REPLIES = 640, 64
+LISTED_WORDS, HELD_OUT_LISTED_WORDS = 60_000, 560
+READ_SENTENCES, REPLIES = 12_000, 3200  # by Kokoro, for training alone
 
 
 @cache
@@ -62,9 +64,7 @@ class Corpus:
     @cached_property
     def synthetic(self) -> list[Recording]:
         """The wake word, and then a sentence or a pile."""
-        script = Script(held_out=self.held_out, seed=self.seed)
-        count = self._count(HELD_OUT_SENTENCES if self.held_out else SYNTHETIC_SENTENCES)
-        texts = (f"{WAKE_WORD}, {script.sentence() if number % 6 else script.pile()}" for number in range(count))
+        texts = self._calls(HELD_OUT_SENTENCES if self.held_out else SYNTHETIC_SENTENCES, self.seed)
         voices = synthesis.HELD_OUT_VOICES if self.held_out else synthesis.TRAINED_VOICES
         return self._kept(
             f"synthetic-{self._side}.recordings", lambda: synthesis.synthesised(texts, voices, self._chance(2))
@@ -78,10 +78,15 @@ class Corpus:
         return self._kept(f"lists-{self._side}.recordings", make)
 
     @cached_property
+    def read_out(self) -> list[Recording]:
+        """As `synthetic`, in many more voices."""
+        make = partial(read_sentences, self.corpora / KOKORO, self._calls(READ_SENTENCES, ~self.seed), self._chance(8))
+        return [] if self.held_out else self._kept("read-out.recordings", make)
+
+    @cached_property
     def replies(self) -> list[Clip]:
-        count = self._count(HELD_OUT_REPLIES if self.held_out else REPLIES)
-        make = partial(short_replies, self.corpora / KOKORO, count, self._chance(6), held_out=self.held_out)
-        return self._kept(f"replies-{self._side}.clips", make)
+        make = partial(short_replies, self.corpora / KOKORO, self._count(REPLIES), self._chance(6))
+        return [] if self.held_out else self._kept("replies.clips", make)
 
     @cached_property
     def clips(self) -> list[Clip]:
@@ -111,8 +116,10 @@ class Corpus:
     def cast(self, shares: Mapping[str, float] = SHARES, hard_misses: float = 0.25) -> Cast:
         return Cast(self.clips, pronounce, shares, hard_misses)
 
-    def theatre(self, cast: Cast, rng: np.random.Generator) -> tuple[Director, Stage]:
-        return Director(cast, self.household, rng), Stage(self.rooms, self.capsules, self.household, cast.phrases, rng)
+    def theatre(self, cast: Cast, rng: np.random.Generator, device: str = "cpu") -> tuple[Director, Stage]:
+        backgrounds = Backgrounds(self.household, cast.phrases, rng, device)
+        generator = torch.Generator(device).manual_seed(int(rng.integers(2**31)))
+        return Director(cast, self.household, rng), Stage(self.rooms, self.capsules, backgrounds, generator)
 
     def boards(self, layout: str) -> list[Room]:
         """Rooms heard by several microphones."""
@@ -131,6 +138,11 @@ class Corpus:
     def _count(self, full: int) -> int:
         return max(round(full * self.size), 1)
 
+    def _calls(self, count: int, seed: int) -> Iterator[str]:
+        script = Script(held_out=self.held_out, seed=seed)
+        for number in range(self._count(count)):
+            yield f"{WAKE_WORD}, {script.sentence() if number % 6 else script.pile()}"
+
     def _single_words(self) -> Iterator[Clip]:
         for path in sorted(self.voices.glob("training/*__*.opus")):
             word, speaker = path.stem.split("__")
@@ -142,7 +154,7 @@ class Corpus:
 
     def _rooms(self) -> Iterator[Room]:
         rng, places = self._chance(5), rooms.measured_places(self.corpora, held_out=self.held_out)
-        yield from rooms.measured(self._count(200 if self.held_out else 1200), places, rng) if places else ()
+        yield from rooms.measured(self._count(200 if self.held_out else 3600), places, rng) if places else ()
         simulated = list(rooms.simulated(self._count(40 if self.held_out else 120), rng))
-        yield from simulated * (2 if self.held_out else 6)  # slow to make, so each counts several times
-        yield from () if self.held_out else rooms.imagined(self._count(1600), rng)
+        yield from simulated * (2 if self.held_out else 12)  # slow to make, so each counts several times
+        yield from () if self.held_out else rooms.imagined(self._count(4800), rng)

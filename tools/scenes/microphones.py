@@ -1,52 +1,59 @@
 """What cheap hardware does to a sound: thin capsules, clipping, a speakerphone's noise suppression and gain control."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-from scipy import fft, ndimage, signal
+import torch
+from torch import Tensor, fft
+from torch.nn import functional
 
 from audio.files import read_sound
 from audio.samples import RATE, Samples
+from tools.scenes.signals import Dice, transform_size
 
 CAPSULE_RING = 512
+SUPPRESSOR_WINDOW = 320
 
 
 def measured_capsules(corpora: Path) -> list[Samples]:
     return [read_sound(path)[:CAPSULE_RING, 0] for path in sorted((corpora / "micirp").rglob("*.wav"))]
 
 
-def spoilt(heard: Samples, capsules: Sequence[Samples], rng: np.random.Generator) -> Samples:
-    """`heard` is [microphones, samples]. About half of all sounds pass unharmed."""
-    length = heard.shape[1]
-    if capsules and rng.random() < 0.15:
-        heard = signal.fftconvolve(heard, capsules[int(rng.integers(len(capsules)))][None])[:, :length]
-    if rng.random() < 0.1:
-        hertz = fft.rfftfreq(length, 1 / RATE)
-        band = 1 / (1 + (hertz / rng.uniform(3400, 7000)) ** 12) / (1 + (rng.uniform(80, 300) / (hertz + 1)) ** 4)
-        heard = fft.irfft(fft.rfft(heard) * band, length)
-    if len(heard) == 1 and rng.random() < 0.12:
-        heard = _noise_suppressed(heard, rng)
-    if rng.random() < 0.1:
-        heard = _gain_controlled(heard, rng)
-    if rng.random() < 0.05:
-        ceiling = np.abs(heard).max() * rng.uniform(0.35, 0.8)
-        heard = np.clip(heard, -ceiling, ceiling)
-    return heard
+def spoilt(heard: Tensor, capsules: Tensor, dice: Dice) -> Tensor:
+    """`heard` is [scenes, microphones, samples]. About half of all sounds pass unharmed."""
+    heard = _filtered(heard, capsules, dice)
+    if heard.shape[1] == 1:
+        heard = _noise_suppressed(heard, dice).where(dice.happens(0.12), heard)
+    heard = _gain_controlled(heard, dice).where(dice.happens(0.1), heard)
+    ceiling = heard.abs().amax((1, 2), keepdim=True) * dice.between(0.35, 0.8).where(dice.happens(0.05), 1)
+    return heard.clamp(-ceiling, ceiling)
 
 
-def _noise_suppressed(heard: Samples, rng: np.random.Generator) -> Samples:
+def _filtered(heard: Tensor, capsules: Tensor, dice: Dice) -> Tensor:
+    size = transform_size(heard.shape[2] + CAPSULE_RING)
+    hertz = fft.rfftfreq(size, 1 / RATE, device=dice.device)
+    band = 1 / (1 + (hertz / dice.between(3400, 7000)) ** 12) / (1 + (dice.between(80, 300) / (hertz + 1)) ** 4)
+    spectrum = fft.rfft(heard, size) * band.where(dice.happens(0.1), 1)
+    if len(capsules):
+        spectrum = spectrum * fft.rfft(capsules[dice.among(len(capsules)), None], size).where(dice.happens(0.15), 1)
+    filtered: Tensor = fft.irfft(spectrum, size)[..., : heard.shape[2]]
+    return filtered
+
+
+def _noise_suppressed(heard: Tensor, dice: Dice) -> Tensor:
     """Spectral subtraction, which eats soft consonants and leaves a warble."""
-    spectrum = signal.stft(heard, nperseg=320)[2]
-    power = ndimage.uniform_filter1d(np.abs(spectrum) ** 2, 3, axis=2) + 1e-12
-    noise = np.percentile(power, 20, axis=2, keepdims=True) * rng.uniform(1.5, 5)
-    cleaned: Samples = signal.istft(spectrum * np.maximum(1 - noise / power, rng.uniform(0.05, 0.3)), nperseg=320)[1]
-    return cleaned[:, : heard.shape[1]]
+    hop, taper = SUPPRESSOR_WINDOW // 2, torch.hann_window(SUPPRESSOR_WINDOW, device=dice.device)
+    spectrum = torch.stft(heard[:, 0], SUPPRESSOR_WINDOW, hop, window=taper, return_complex=True)
+    power = functional.avg_pool1d(spectrum.abs().square(), 3, 1, 1, count_include_pad=False) + 1e-12
+    noise = power.sort(2).values[..., power.shape[2] // 5, None] * dice.between(1.5, 5)
+    cleaned = spectrum * (1 - noise / power).maximum(dice.between(0.05, 0.3))
+    return torch.istft(cleaned, SUPPRESSOR_WINDOW, hop, window=taper, length=heard.shape[2])[:, None]
 
 
-def _gain_controlled(heard: Samples, rng: np.random.Generator) -> Samples:
+def _gain_controlled(heard: Tensor, dice: Dice) -> Tensor:
     """The gain follows the level late, so a word's start is loud and its echo is pulled up."""
-    memory = np.exp(-1 / (rng.uniform(0.03, 0.3) * RATE))
-    power = signal.lfilter([1 - memory], [1, -memory], np.square(heard).mean(axis=0))
-    controlled: Samples = heard * (power / power.max() + 0.03) ** -rng.uniform(0.15, 0.4)
+    length = heard.shape[2]
+    size, fading = transform_size(2 * length), torch.arange(length, device=dice.device) / -RATE
+    memory = fft.rfft((fading / dice.between(0.03, 0.3)).exp(), size)
+    power = fft.irfft(fft.rfft(heard.square().mean(1, keepdim=True), size) * memory, size)[..., :length]
+    controlled: Tensor = heard * (power / power.amax(2, keepdim=True) + 0.03) ** dice.between(-0.4, -0.15)
     return controlled

@@ -103,6 +103,7 @@ def _vowel(word: Clip) -> Samples:
 
 def _whispered(vowel: Samples, length: int, rng: np.random.Generator) -> Samples:
     """Noise with the vowel's colour and none of its pitch."""
-    colour = np.sqrt(signal.welch(np.diff(vowel), nperseg=64)[1])
+    pieces = np.lib.stride_tricks.sliding_window_view(np.diff(vowel), 64)[::32]
+    colour = np.linalg.norm(fft.rfft(pieces * np.hanning(64)), axis=0)
     shape = np.interp(np.linspace(0, 1, length // 2 + 1), np.linspace(0, 1, len(colour)), colour)
     return levelled(fft.irfft(fft.rfft(rng.standard_normal(length)) * shape, length))

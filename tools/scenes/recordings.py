@@ -22,6 +22,7 @@ class Recording:
     collection: str
     stored: NDArray[np.float16]
     spans: Sequence[Span]
+    parted: Sequence[int] = ()  # words that the tune sets off from the one before, as a pause would
 
     @property
     def held_out(self) -> bool:
@@ -36,7 +37,10 @@ class Recording:
 
     def text(self, first: int, last: int) -> str:
         """With a comma for each pause."""
-        words = [", " * (self.pause_before(at) >= COMMA) + self.spans[at].word for at in range(first + 1, last + 1)]
+        words = [
+            ", " * (self.pause_before(at) >= COMMA or at in self.parted) + self.spans[at].word
+            for at in range(first + 1, last + 1)
+        ]
         return " ".join([self.spans[first].word, *words]).replace(" ,", ",")
 
     def excerpt(self, first: int, last: int) -> Samples:

@@ -32,7 +32,7 @@ def with_few_commas(text: str) -> str:
 
 class Script:
     def __init__(self, *, held_out: bool, seed: int) -> None:
-        self._chance = Random(seed)
+        self.chance = Random(seed)
         self.meanings = [
             replace(meaning, say=(sentence,), times=1)
             for meaning in read_meanings()
@@ -42,7 +42,7 @@ class Script:
         self._examples = [example for command in COMMANDS.values() for example in command.say]
 
     def sentence(self) -> str:
-        chance = self._chance
+        chance = self.chance
         if chance.random() < 0.2:  # the manual's own wordings are the commonest
             return self.taught()
         if chance.random() < 0.03:  # the wake word is only spoken of
@@ -50,26 +50,26 @@ class Script:
         return self.saying(chance.choice(self.meanings))
 
     def taught(self) -> str:
-        number = self._chance.randint(1, 12 if self._chance.random() < 0.7 else 99)
-        return as_spoken(self._chance.choice(self._examples).replace("#", str(number)))
+        number = self.chance.randint(1, 12 if self.chance.random() < 0.7 else 99)
+        return as_spoken(self.chance.choice(self._examples).replace("#", str(number)))
 
     def saying(self, meaning: Meaning) -> str:
-        said = next(versions(meaning, self._chance.getrandbits(32), 0))
+        said = next(versions(meaning, self.chance.getrandbits(32), 0))
         # The sentences were written with few names, which the recogniser must not come to expect.
         renamed = re.sub(r"\b[A-Z][a-z]+\b(?!')", self._another_name, said)
         return as_spoken(renamed)
 
     def pile(self) -> str:
-        chance = self._chance
+        chance = self.chance
         kinds = chance.choices([builtin_deck().cards, everyday_words()], (1, 2), k=chance.choice([2, 2, 3, 3, 4]))
         *first, last = (as_spoken(chance.choice(kind)) for kind in kinds)
         return ", ".join(first) + chance.choice([f" {JOINER} ", ", "]) + last
 
     def _another_name(self, found: re.Match[str]) -> str:
-        is_swapped = found[0].lower() in FIRST_NAMES and self._chance.random() < 0.7
-        return self._chance.choice(FIRST_NAMES) if is_swapped else found[0]
+        is_swapped = found[0].lower() in FIRST_NAMES and self.chance.random() < 0.7
+        return self.chance.choice(FIRST_NAMES) if is_swapped else found[0]
 
 
 @cache
-def everyday_words() -> list[str]:
-    return [words.answer_vocabulary()[index] for index in (-words.answer_prior(())).argsort(kind="stable")[:3000]]
+def everyday_words(count: int = 3000) -> list[str]:
+    return [words.answer_vocabulary()[index] for index in (-words.answer_prior(())).argsort(kind="stable")[:count]]

@@ -1,88 +1,92 @@
 """Renders scenes as the microphones hear them: through a room, over a background, on poor hardware."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy import fft
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, fft
 
 from audio.samples import RATE, Samples
-from tools.scenes.casting import Part
-from tools.scenes.clips import peak_level
+from tools.scenes.backgrounds import Backgrounds
 from tools.scenes.director import Scene
 from tools.scenes.microphones import spoilt
 from tools.scenes.rooms import Room
+from tools.scenes.signals import Dice, peak_levels, transform_size
 
-BACKGROUNDS = {
-    "home": 0.25,
-    "place": 0.25,
-    "event": 0.1,
-    "music": 0.07,
-    "babble": 0.1,
-    "television": 0.05,
-    "hiss": 0.18,
-}
+CLOSE_RING = 300  # samples in which a room's sound dies away at a close or steered microphone
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Scenes of one length, before the room. Each voice has a row."""
+
+    dry: Tensor  # [voices, samples]; a tensor passes between processes without being copied
+    scenes: NDArray[np.int64]
+    seats: NDArray[np.int64]
+    decibels: Samples
+    is_speech: NDArray[np.bool_]  # which is levelled as it is heard; other sounds are as loud as the room makes them
+    signal_to_noise: Samples  # of each scene
+
+
+def laid_out(scenes: Sequence[Scene], length: int) -> Layout:
+    voices = [(row, seat, voice) for row, scene in enumerate(scenes) for seat, voice in enumerate(scene.voices)]
+    step = (len(scenes) + 3) // 4
+    rows = max(-(-len(voices) // step), 1) * step  # few shapes, since a graphics card plans for each
+    dry, places = np.zeros((rows, length), np.float32), np.zeros((2, rows), np.int64)
+    decibels, is_speech = np.zeros(rows, np.float32), np.zeros(rows, np.bool_)
+    for at, (row, seat, voice) in enumerate(voices):
+        start = int(voice.start * RATE)
+        piece = voice.samples[max(-start, 0) :][: max(length - max(start, 0), 0)]
+        dry[at, max(start, 0) :][: len(piece)] = piece
+        places[:, at], decibels[at], is_speech[at] = (row, seat), voice.decibels, bool(voice.phones)
+    noise = np.array([scene.signal_to_noise for scene in scenes], np.float32)
+    return Layout(torch.from_numpy(dry).half(), places[0], places[1], decibels, is_speech, noise)
 
 
 @dataclass
 class Stage:
     rooms: Sequence[Room]
     capsules: Sequence[Samples]
-    household: Mapping[str, Sequence[Samples]]
-    talk: Sequence[Part]
-    rng: np.random.Generator
+    backgrounds: Backgrounds
+    generator: torch.Generator  # the work is done on its device
     close: float = 0.12  # the chance of a close or steered microphone
 
     def render(self, scene: Scene, length: int) -> Samples:
         """[length, microphones]"""
-        rng = self.rng
-        room = self.rooms[int(rng.integers(len(self.rooms)))]
-        if rng.random() < self.close:
-            room = room * np.exp(-np.arange(room.shape[2], dtype=np.float32) / 300)
-        size = fft.next_fast_len(length + room.shape[2], real=True)
-        heard = np.zeros((room.shape[1], length), np.float32)
-        for seat, voice in enumerate(scene.voices):
-            start = int(voice.start * RATE)
-            piece = voice.samples[max(-start, 0) :][: max(length - max(start, 0), 0)]
-            if len(piece):
-                dry = fft.rfft(np.pad(piece, (max(start, 0), 0)), size) * self._colour(size, 3)
-                wet = fft.irfft(dry * fft.rfft(room[seat % len(room)], size), size)[:, :length]
-                level = max(map(peak_level, wet)) if voice.phones else 1.0
-                heard += wet * (10 ** (voice.decibels / 20) / level)
-        level = max(map(peak_level, heard)) if scene.voices else 1.0
-        heard += self.background(len(heard), length) * (level * 10 ** (-scene.signal_to_noise / 20))
-        heard = spoilt(heard, self.capsules, rng)
-        scaled: Samples = (heard.T * (0.5 / np.abs(heard).max())).astype(np.float32)
-        return scaled
+        return np.ascontiguousarray(self.mix(laid_out([scene], length))[0].T.cpu().numpy())
 
-    def background(self, channels: int, length: int) -> Samples:
-        """[channels, length], at unit level."""
-        rng = self.rng
-        kind = str(rng.choice(list(BACKGROUNDS), p=list(BACKGROUNDS.values())))
+    def mix(self, layout: Layout) -> Tensor:
+        """[scenes, microphones, samples]"""
+        dice, length = Dice(len(layout.signal_to_noise), self.generator), layout.dry.shape[1]
+        rooms = self._responses[dice.among(len(self.rooms))]
+        damping = (torch.arange(rooms.shape[3], device=dice.device) / -CLOSE_RING).exp()
+        heard = self._voices(layout, rooms * damping.where(dice.happens(self.close), 1)[:, None])
+        level = peak_levels(heard)
+        noise = level.where(level > 1e-6, 1) * 10 ** (self._here(layout.signal_to_noise)[:, None, None] / -20)
+        heard += self.backgrounds.draw(rooms[:, -1, 0], heard.shape[1], length, dice) * noise
+        heard = spoilt(heard, self._capsules, dice)
+        return heard / (2 * heard.abs().amax((1, 2), keepdim=True))
 
-        def stretch(source: Samples) -> Samples:
-            return source.take(np.arange(length) + rng.integers(len(source)), mode="wrap")
+    def _voices(self, layout: Layout, rooms: Tensor) -> Tensor:
+        (count, length), scenes = layout.dry.shape, self._here(layout.scenes)
+        size = transform_size(length + rooms.shape[3])
+        dry = fft.rfft(self._here(layout.dry).float()[:, None], size)
+        responses = fft.rfft(rooms[scenes, self._here(layout.seats % rooms.shape[1])], size)
+        wet = fft.irfft(dry * responses * Dice(count, self.generator).colour(size // 2 + 1, 3), size)[..., :length]
+        levels = peak_levels(wet).where(self._here(layout.is_speech)[:, None, None], 1)
+        wet = wet * (self._here(10 ** (layout.decibels / 20))[:, None, None] / levels)
+        return rooms.new_zeros(len(rooms), rooms.shape[2], length).index_add_(0, scenes, wet)
 
-        shape = self._colour(length, 4)
-        if kind in ("babble", "television"):
-            talkers = [self.talk[index].clip.samples for index in rng.integers(len(self.talk), size=5)]
-            talkers = talkers if kind == "babble" else [np.concatenate(talkers)]
-            beds = np.stack([np.sum([stretch(talker) for talker in talkers], axis=0) for _ in range(channels)])
-        elif kind in self.household:
-            source = self.household[kind][int(rng.integers(len(self.household[kind])))]
-            beds = np.stack([stretch(source) for _ in range(channels)])
-        else:
-            beds = rng.standard_normal((channels, length), np.float32)
-            shape *= (np.arange(len(shape), dtype=np.float32) + 30) ** -rng.uniform(0, 1)
-        if kind == "television":  # from across the room
-            shape = shape * fft.rfft(self.rooms[int(rng.integers(len(self.rooms)))][0, 0, 100:], length)
-        beds = fft.irfft(fft.rfft(beds) * shape, length)
-        beds = beds / peak_level(beds[0]) + rng.standard_normal(beds.shape, np.float32) * 0.01
-        bed: Samples = beds.astype(np.float32)
-        return bed
+    @cached_property
+    def _responses(self) -> Tensor:
+        return self._here(np.stack(self.rooms))
 
-    def _colour(self, size: int, decibels: float) -> Samples:
-        """A smooth random frequency response."""
-        knots = self.rng.normal(0, decibels, 9) + np.linspace(-1, 1, 9) * self.rng.normal(0, decibels)
-        curve = np.interp(np.linspace(0, 1, size // 2 + 1), np.linspace(0, 1, 9) ** 2, 10 ** (knots / 20))
-        return curve.astype(np.float32)
+    @cached_property
+    def _capsules(self) -> Tensor:
+        return self._here(np.array(self.capsules, np.float32))
+
+    def _here(self, values: Tensor | np.ndarray) -> Tensor:
+        return torch.as_tensor(values).to(self.generator.device, non_blocking=True)

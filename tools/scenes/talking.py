@@ -22,13 +22,14 @@ from tools.scenes.splicing import Splicer
 from tools.scenes.word_lists import some_cards
 
 KINDS = {
-    **{"read": 26, "synthetic": 12, "spliced": 14, "pile": 16, "word": 14},
+    **{"read": 26, "synthetic": 20, "spliced": 12, "pile": 16, "word": 14},
     **{"reply": 8, "cry": 4, "order": 4, "count": 3, "nothing": 3},
 }
 READERS = {"ls": 0.4, "cv": 0.38, "child": 0.12, "learner": 0.07, "an4": 0.03}
 COUNT: list[str] = load("addressing")["counting"][:3]
 LONGEST = 10.0
-LISTED_PILES = 0.25  # the others are put together from single words
+READ_OUT = 0.75  # of the synthetic sentences are Kokoro's
+LISTED_PILES = 0.4  # the others are put together from single words
 OVER_TALK, ORDERS_OVER_TALK = 0.15, 0.45  # of calls, and of the short ones that break into a round
 OTHER_WAKE_WORDS = 0.15  # a table can choose its own
 
@@ -52,7 +53,7 @@ class Talker:
         self._director, self._rng, self._cast = director, director.rng, director.cast
         self._script = Script(held_out=corpus.held_out, seed=int(self._rng.integers(2**31)))
         self._synthetic, self._splicer = corpus.synthetic, Splicer(corpus.recordings + corpus.synthetic)
-        self._lists, self._cries = corpus.lists, corpus.replies
+        self._lists, self._cries, self._read_out = corpus.lists, corpus.replies, corpus.read_out
         self._recordings: dict[str, list[Recording]] = defaultdict(list)
         for recording in corpus.recordings:
             self._recordings[recording.collection].append(recording)
@@ -63,6 +64,10 @@ class Talker:
         self._own_words = {name: Pool(parts, self._cast.appeal) for name, parts in by_speaker.items() if parts[9:]}
         in_a_round = (moment for moment, row in MOMENTS.items() if row.closed)
         self._orders = self._cast.saying({phrase for moment in in_a_round for phrase in phrases(moment, woke=True)})
+
+    def reseed(self) -> None:
+        """In a new process, after the director's chances have been set afresh."""
+        self._script.chance.seed(int(self._rng.integers(2**31)))
 
     def draw(self, kinds: Mapping[str, float] = KINDS) -> Scene:
         while True:
@@ -131,10 +136,12 @@ class Talker:
         return Speech(perform(part, rng) * np.float32(10 ** rng.normal(0, 0.1)), part.clip.text)
 
     def _synthetic_speech(self) -> tuple[Speech, bool]:
-        recording = self._director.pick(self._synthetic)
+        is_read_out = self._read_out and self._rng.random() < READ_OUT
+        recording = self._director.pick(self._read_out if is_read_out else self._synthetic)
         first, last = int(self._rng.random() < 0.25), len(recording.spans) - 1
         text = recording.text(1, last) if first else f"{WAKE_WORD}, {recording.text(1, last)}"
-        return Speech(self._in_some_voice(recording.excerpt(first, last), "synthetic", 0.75), text), not first
+        samples = self._in_some_voice(recording.excerpt(first, last), "synthetic", 0.2 if is_read_out else 0.75)
+        return Speech(samples, text), not first
 
     def _spliced(self) -> Speech:
         for _ in range(1000):

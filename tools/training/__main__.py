@@ -14,11 +14,12 @@ from tools.training.curve import LAST_STEP, Curve
 from tools.training.development import development_set, figures, number_of
 from tools.training.export import export, restore
 from tools.training.losses import Listener
-from tools.training.network import whispers_encoder
+from tools.training.network import DEVICE, whispers_encoder
 from tools.training.trainer import Trainer
 
 PROGRESS = Path(__file__).with_name("progress")
 SECONDS_PER_LEG = 40 * 60  # the most that a machine going down can cost
+STEPS_PER_LEG = 2000
 
 
 def _untrained(is_from_whisper: bool) -> Listener:
@@ -36,6 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--steps", type=int, default=LAST_STEP, help="the step at which training ends")
     parser.add_argument("--minutes", type=float, default=float("inf"), help="score and stop after so long")
     parser.add_argument("--from-whisper", action="store_true", help="begin without the shipped network")
+    parser.add_argument("--scale", type=int, default=1, help="multiplies the batches' size, for a graphics card")
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args(arguments)
     stop_at = time.monotonic() + 60 * options.minutes
@@ -45,15 +47,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options.progress.mkdir(exist_ok=True)
     curve = Curve(options.progress / "curve.tsv")
     start = restore(options.progress) if curve.best_step else _untrained(options.from_whisper)
+    start.to(DEVICE)
     if not curve.is_of(number_of(development)):
         curve.add(curve.best_step, figures(start, development))
-    trainer = Trainer(start, curve.best_step, options.steps, options.work / "checkpoint.pt")
+    trainer = Trainer(start, curve.best_step, options.steps, options.work / "checkpoint.pt", options.scale)
     # Rooms and synthetic speech that have to be made again might as well be new ones.
     corpus = replace(corpus_of(parser, options, held_out=False), seed=options.seed + curve.best_step)
     leg_ends_at = time.monotonic() + SECONDS_PER_LEG
     for step in () if curve.is_finished(options.steps) else trainer.steps(corpus):
         is_late = time.monotonic() > stop_at
-        if is_late or time.monotonic() > leg_ends_at or step == options.steps:
+        if is_late or time.monotonic() > leg_ends_at or step % STEPS_PER_LEG == 0 or step == options.steps:
             trainer.save()
             curve.add(step, found := figures(trainer.averaged, development))
             print(f"development at {step}:", ", ".join(f"{name} {found[name]:.3f}" for name in found), flush=True)

@@ -7,33 +7,39 @@ from functools import partial
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from scipy import stats
 
 from audio.recognition.encoder import SCENES
+from audio.samples import RATE
 from tools.scenes.clips import kept
 from tools.scenes.corpus import Corpus
 from tools.scenes.director import Director, Scene
-from tools.scenes.stage import Stage
+from tools.scenes.stage import Stage, laid_out
 from tools.scenes.talking import Talker
 from tools.scenes.turns import table_cast
-from tools.training.batches import ANSWER_WINDOWS, SPEECH_WINDOWS, Batch, rendered
+from tools.training.batches import ANSWER_WINDOWS, SPEECH_WINDOWS
+from tools.training.features import features
+from tools.training.labels import Labels, labels_of
 from tools.training.losses import Listener, phone_costs
-from tools.training.network import quick_arithmetic
+from tools.training.network import on_device, quick_arithmetic
+
+Rendered = tuple[NDArray[np.float16], Labels]
 
 PAIRS = {"adults": 600, "children": 300}
 SPEECH = {"read": 120, "synthetic": 150, "spliced": 100, "pile": 150, "word": 200, "reply": 150}
 MARGIN = 0.1  # seconds after the words
 
 
-def development_set(corpus: Corpus) -> list[tuple[str, Batch]]:
+def development_set(corpus: Corpus) -> list[tuple[str, Rendered]]:
     return kept(corpus.work / "development.pickle", partial(_batches, corpus))
 
 
-def number_of(development: list[tuple[str, Batch]]) -> int:
-    return zlib.crc32(repr([batch.said for _, batch in development]).encode()) % 100_000
+def number_of(development: list[tuple[str, Rendered]]) -> int:
+    return zlib.crc32(b"".join(labels.trials.phones.tobytes() for _, (_, labels) in development)) % 100_000
 
 
-def _batches(corpus: Corpus) -> Iterator[tuple[str, Batch]]:
+def _batches(corpus: Corpus) -> Iterator[tuple[str, Rendered]]:
     rng = np.random.default_rng([corpus.seed, 7])
     for table, count in PAIRS.items():
         director, stage = corpus.theatre(table_cast(corpus, table), rng)
@@ -50,17 +56,18 @@ def _pair(director: Director) -> Scene:
     return director.answer(*director.cast_answer(2), rough=0.03)
 
 
-def _sorted(draw: Callable[[], Scene], count: int, stage: Stage, windows: dict[float, int]) -> Iterator[Batch]:
-    scenes, shorter = [draw() for _ in range(max(count, 4))], 0.0
+def _sorted(draw: Callable[[], Scene], count: int, stage: Stage, windows: dict[float, int]) -> Iterator[Rendered]:
+    scenes, shorter, stage = [draw() for _ in range(max(count, 4))], 0.0, replace(stage, close=0)
     for window, size in windows.items():
         fitting = [scene for scene in scenes if shorter < scene.seconds + MARGIN <= window]
         for first in range(0, len(fitting), size):
-            yield rendered(fitting[first : first + size], window, replace(stage, close=0))
+            batch, length = fitting[first : first + size], round(window * RATE)
+            yield stage.mix(laid_out(batch, length))[:, 0].half().numpy(), labels_of(batch, length)
         shorter = window
 
 
 @torch.no_grad()
-def figures(listener: Listener, development: list[tuple[str, Batch]]) -> dict[str, float]:
+def figures(listener: Listener, development: list[tuple[str, Rendered]]) -> dict[str, float]:
     """`loss` is the mean over the kinds of scene of the nats lost on each sound, and on each token of the text.
 
     For voices at once: how well the output for the scene tells a match from a miss (AUC). For speech: the share that
@@ -68,15 +75,18 @@ def figures(listener: Listener, development: list[tuple[str, Batch]]) -> dict[st
     """
     found, losses = {}, []
     for kind in dict(development):
-        phones, sounds, odds, matches, scores = 0.0, 0, [], [], []
-        for batch in (batch for name, batch in development if name == kind):
+        phones, sounds, odds, matches = 0.0, 0, [], []
+        scores: list[torch.Tensor] = []
+        for sound, labels in (batch for name, batch in development if name == kind):
+            heard = features(on_device(sound).float())
             with quick_arithmetic():
-                streams, scene, _, encoding = listener.network(**batch.heard)
-                scores += listener.decoder.scores(encoding, batch.written, batch.hints) if batch.written else []
-            phones += float(phone_costs(streams, batch.said).sum())
-            sounds += sum(len(voice) for voices in batch.said for voice in voices)
+                streams, scene, _, encoding = listener.network(**heard)
+                if labels.texts:
+                    scores += torch.split(listener.decoder.scores(encoding, labels.texts).cpu(), labels.texts.lengths)
+            phones += float(phone_costs(streams, labels.trials).sum())
+            sounds += labels.sounds
             odds += (scene[:, SCENES.index("same")] - scene[:, SCENES.index("different")]).tolist()
-            matches += (batch.kinds == SCENES.index("same")).tolist()
+            matches += (labels.kinds == SCENES.index("same")).tolist()
         losses.append(phones / sounds)
         found[f"{kind} phones"] = phones / sounds
         if scores:

@@ -1,5 +1,6 @@
 """Writes what was trained as the files that tablehost ships, and reads those files back."""
 
+import copy
 import tempfile
 from pathlib import Path
 
@@ -19,7 +20,7 @@ NETWORK, ADAPTER = models.WEIGHTS.name, models.ADAPTER.name
 
 
 def export(listener: Listener, folder: Path) -> None:
-    _export_network(listener.network, folder / NETWORK)
+    _export_network(copy.deepcopy(listener.network).cpu(), folder / NETWORK)
     partial = (folder / ADAPTER).with_suffix(".partial")
     save_file({name: weight.detach().half() for name, weight in listener.decoder.adapter().items()}, partial)
     partial.replace(folder / ADAPTER)

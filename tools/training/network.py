@@ -16,18 +16,27 @@ BASE = "openai/whisper-base"
 WIDTH, LAYERS, MELS = 512, 6, 80
 FINE_LAYERS = 2  # the others run at half the frame rate, which trains a third faster
 VOICE_WIDTH, PITCH_WIDTH, PITCH_BANDS = 192, 32, 9
-# bfloat16 where the processor has it. Elsewhere it is emulated, and slower than float32.
-QUICK_TYPE = torch.bfloat16 if "avx512_bf16" in Path("/proc/cpuinfo").read_text() else torch.float32
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# A processor without bfloat16 emulates it, more slowly than float32.
+HAS_BFLOAT = DEVICE == "cuda" or "avx512_bf16" in Path("/proc/cpuinfo").read_text()
+QUICK_TYPE = torch.bfloat16 if HAS_BFLOAT else torch.float32
 
 
 def quick_arithmetic() -> torch.autocast:
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.bfloat16 == QUICK_TYPE)
+    return torch.autocast(DEVICE, torch.bfloat16, enabled=HAS_BFLOAT, cache_enabled=False)
 
 
-def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None = None) -> Tensor:
-    """Written out, because torch's fused attention is several times slower on a processor."""
-    fits = (query / 8) @ key.transpose(2, 3)
-    return ((fits if bias is None else fits + bias).softmax(3) @ value).transpose(1, 2).flatten(2)
+def on_device(values: object) -> Tensor:
+    return torch.as_tensor(values).to(DEVICE, non_blocking=True)
+
+
+def attend(query: Tensor, key: Tensor, value: Tensor, *, only_earlier: bool = False) -> Tensor:
+    if query.is_cuda:
+        mixed = functional.scaled_dot_product_attention(query, key, value, is_causal=only_earlier)
+    else:  # torch's fused attention is several times slower on a processor
+        fits = (query / 8) @ key.transpose(2, 3)
+        mixed = (fits + torch.full_like(fits[0, 0], -torch.inf).triu(1) if only_earlier else fits).softmax(3) @ value
+    return mixed.transpose(1, 2).flatten(2)
 
 
 class Layer(nn.Module):
@@ -64,7 +73,7 @@ class Encoder(nn.Module):
 
     def forward(self, mel: Tensor, pitch: Tensor) -> Tensor:
         x = functional.gelu(self.conv2(_neighbours(functional.gelu(self.conv1(_neighbours(mel, 1))), 2)))
-        angles = torch.arange(x.shape[1])[:, None] * self.pace
+        angles = torch.arange(x.shape[1], device=x.device)[:, None] * self.pace
         x = x + torch.cat([angles.sin(), angles.cos()], dim=1)
         for depth, layer in enumerate(self.layers):
             x = layer((x[:, ::2] + x[:, 1::2]) / 2 + pitch if depth == FINE_LAYERS else x)

@@ -2,21 +2,25 @@
 
 import copy
 import ctypes
+import os
 import time
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
-from torch.utils.data import DataLoader, IterableDataset
+from torch import Tensor, nn
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
+from tools.scenes.casting import Cast
 from tools.scenes.corpus import Corpus
+from tools.scenes.director import Director
+from tools.scenes.stage import Stage
 from tools.scenes.talking import Talker
 from tools.training.batches import ANSWER_WINDOWS, SPEECH_WINDOWS, Batch, batches
+from tools.training.features import features, masked
 from tools.training.losses import SCENES_A_STEP, WEIGHTS, Listener
-from tools.training.network import move_towards, whispers_encoder
+from tools.training.network import DEVICE, move_towards, on_device, whispers_encoder
 
 # The encoder moves slowly: faster, it forgets what Whisper knew.
 ENCODER_RATE, HEAD_RATE, ADAPTER_RATE = 8e-5, 4e-4, 2e-4
@@ -25,7 +29,8 @@ WARM_UP, FALLING_SHARE = 100, 0.5
 AVERAGED_STEPS, STEPS_PER_AVERAGING = 500, 5
 # Most of the encoder's drift is noise that blurs what Whisper knew, so it is drawn back over about this many steps.
 HOMING_STEPS = 5000
-STEPS_PER_SAVE = 100
+STEPS_PER_REPORT, SECONDS_PER_SAVE = 100, 300
+RATE_GROWTH = 0.4  # the power of the batches' scale by which the rates rise
 
 
 def _keep_freed_memory() -> None:
@@ -35,31 +40,38 @@ def _keep_freed_memory() -> None:
     ctypes.CDLL(None).mallopt(most_maps, 0)
 
 
-class _Rendered(IterableDataset[tuple[Batch, Batch]]):
-    """Another process renders ahead."""
+class _Drawn(IterableDataset[tuple[Batch, Batch]]):
+    """Other processes draw scenes ahead, each its own."""
 
-    def __init__(self, corpus: Corpus, step: int) -> None:
-        self._director, self._stage = corpus.theatre(corpus.cast(), np.random.default_rng([corpus.seed, step]))
+    def __init__(self, corpus: Corpus, cast: Cast, step: int, scale: int) -> None:
+        self._seed, self._scale, self._rng = [corpus.seed, step], scale, np.random.default_rng()
+        self._director = Director(cast, corpus.household, self._rng)
         self._talker = Talker(corpus, self._director)
 
     def __iter__(self) -> Iterator[tuple[Batch, Batch]]:
-        answers = batches(self._director.draw, self._stage, ANSWER_WINDOWS)
-        return zip(answers, batches(self._talker.draw, self._stage, SPEECH_WINDOWS), strict=True)
+        worker = get_worker_info()
+        self._rng.bit_generator.state = np.random.PCG64([*self._seed, worker.id if worker else 0]).state
+        self._talker.reseed()
+        answers = batches(self._director.draw, ANSWER_WINDOWS, self._scale, self._rng)
+        return zip(answers, batches(self._talker.draw, SPEECH_WINDOWS, self._scale, self._rng), strict=True)
 
 
 class Trainer:
-    def __init__(self, start: Listener, step: int, last_step: int, checkpoint: Path) -> None:
-        """It goes on from the checkpoint if that has got at least as far as `step`, and otherwise from `start`."""
-        self.averaged, self.step = start, step
+    def __init__(self, start: Listener, step: int, last_step: int, checkpoint: Path, scale: int = 1) -> None:
+        """It goes on from the checkpoint if that has got at least as far as `step`, and otherwise from `start`.
+
+        `scale` multiplies the size of the batches.
+        """
+        self.averaged, self.step, self._scale = start, step, scale
         self._listener, self._last_step, self._checkpoint = copy.deepcopy(start), last_step, checkpoint
-        network, self._home = self._listener.network, whispers_encoder()
+        network, self._home = self._listener.network, whispers_encoder().to(DEVICE)
         heads = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.")]
         parts = (network.encoder.parameters(), heads, self._listener.decoder.parameters())
         self._optimiser = torch.optim.AdamW(
             [{"params": part} for part in parts], betas=(0.9, 0.98), weight_decay=0.03, fused=True
         )
         self._began = step  # the optimiser needs warming up; `start` is a running mean already, which goes on
-        if checkpoint.exists() and (saved := torch.load(checkpoint))["step"] >= step:
+        if checkpoint.exists() and (saved := torch.load(checkpoint, DEVICE))["step"] >= step:
             self._listener.load_state_dict(saved["listener"])
             self.averaged.load_state_dict(saved["averaged"])
             self._optimiser.load_state_dict(saved["optimiser"])
@@ -70,17 +82,28 @@ class Trainer:
         torch.manual_seed(corpus.seed + self.step)
         torch.set_flush_denormal(True)  # they slow every step as training goes on
         _keep_freed_memory()
-        rendered = _Rendered(corpus, self.step)
-        loader = DataLoader(rendered, None, num_workers=1, prefetch_factor=30, multiprocessing_context="fork")
-        began, totals = time.monotonic(), Counter[str]()
-        for _, both in zip(range(self.step, self._last_step), loader, strict=False):
-            totals.update(self._learn(*both))
-            if self.step % STEPS_PER_SAVE == 0 or self.step == self._last_step:
+        torch.backends.cuda.enable_cudnn_sdp(False)  # it would compile for each new shape
+        torch.multiprocessing.set_sharing_strategy("file_system")  # type: ignore[no-untyped-call]
+        cast = corpus.cast()
+        _, stage = corpus.theatre(cast, np.random.default_rng([corpus.seed, self.step]), DEVICE)
+        # A graphics card leaves the cores free to draw scenes.
+        workers = max(len(os.sched_getaffinity(0)) - 1, 1) if DEVICE == "cuda" else 1
+        drawn = _Drawn(corpus, cast, self.step, self._scale)
+        loader = DataLoader(drawn, None, num_workers=workers, prefetch_factor=6, multiprocessing_context="fork")
+        began, saved_at, found = time.monotonic(), time.monotonic(), []
+        for both in loader if self.step < self._last_step else ():
+            found.append(self._learn(stage, *both))
+            if time.monotonic() > saved_at + SECONDS_PER_SAVE:
                 self.save()
-                losses = ", ".join(f"{name} {totals[name] / totals['steps']:.2f}" for name in WEIGHTS)
+                saved_at = time.monotonic()
+            if self.step % STEPS_PER_REPORT == 0 or self.step == self._last_step:
+                means = zip(WEIGHTS, torch.stack(found).mean(0).tolist(), strict=True)
+                losses = ", ".join(f"{name} {mean:.2f}" for name, mean in means)
                 print(f"step {self.step}: {losses}, {time.monotonic() - began:.0f} s", flush=True)
-                began, totals = time.monotonic(), Counter[str]()
+                began, found = time.monotonic(), []
             yield self.step
+            if self.step >= self._last_step:
+                return
 
     def save(self) -> None:
         parts = {"listener": self._listener, "averaged": self.averaged, "optimiser": self._optimiser}
@@ -88,22 +111,26 @@ class Trainer:
         torch.save(states | {"step": self.step, "began": self._began}, partial := self._checkpoint.with_suffix(".new"))
         partial.replace(self._checkpoint)
 
-    def _learn(self, *both: Batch) -> dict[str, float]:
+    def _learn(self, stage: Stage, *both: Batch) -> Tensor:
+        """Gives the losses, in the order of WEIGHTS."""
         self.step += 1
         since, left = self.step - self._began, self._last_step - self.step + 1
         pace = min(since / WARM_UP, 1, left / (FALLING_SHARE * self._last_step))
         for group, rate in zip(self._optimiser.param_groups, (ENCODER_RATE, HEAD_RATE, ADAPTER_RATE), strict=True):
-            group["lr"] = rate * pace
+            group["lr"] = rate * pace * self._scale**RATE_GROWTH
         self._optimiser.zero_grad()
-        found = {"steps": 1.0}
-        for batch in both:
-            losses = {name: loss / SCENES_A_STEP for name, loss in self._listener.losses(batch).items()}
-            torch.autograd.backward(torch.stack([WEIGHTS[name] * loss for name, loss in losses.items()]).sum())
-            found |= {name: loss.item() for name, loss in losses.items()}
+        losses: dict[str, Tensor] = {}
+        for layout, labels in both:
+            heard = features(stage.mix(layout)[:, 0])
+            if labels.texts:
+                heard["mel"] = masked(heard["mel"], stage.generator)
+            losses |= self._listener.losses(heard, labels)
+        found = torch.stack([losses[name] for name in WEIGHTS]) / (SCENES_A_STEP * self._scale)
+        torch.autograd.backward(found @ on_device(list(WEIGHTS.values())))
         nn.utils.clip_grad_norm_(self._listener.parameters(), 20.0, foreach=True)
         self._optimiser.step()
         if self.step % STEPS_PER_AVERAGING == 0 or self.step == self._last_step:
             move_towards(self._listener.network.encoder, self._home, pace * STEPS_PER_AVERAGING / HOMING_STEPS)
             share = min(STEPS_PER_AVERAGING / min(self.step / 5, AVERAGED_STEPS), 1)
             move_towards(self.averaged, self._listener, share)
-        return found
+        return found.detach()
