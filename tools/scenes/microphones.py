@@ -41,12 +41,15 @@ def _filtered(heard: Tensor, capsules: Tensor, dice: Dice) -> Tensor:
 
 def _noise_suppressed(heard: Tensor, dice: Dice) -> Tensor:
     """Spectral subtraction, which eats soft consonants and leaves a warble."""
-    hop, taper = SUPPRESSOR_WINDOW // 2, torch.hann_window(SUPPRESSOR_WINDOW, device=dice.device)
+    hop, taper = SUPPRESSOR_WINDOW // 2, torch.hann_window(SUPPRESSOR_WINDOW, device=dice.device).sqrt()
     spectrum = torch.stft(heard[:, 0], SUPPRESSOR_WINDOW, hop, window=taper, return_complex=True)
     power = functional.avg_pool1d(spectrum.abs().square(), 3, 1, 1, count_include_pad=False) + 1e-12
     noise = power.sort(2).values[..., power.shape[2] // 5, None] * dice.between(1.5, 5)
     cleaned = spectrum * (1 - noise / power).maximum(dice.between(0.05, 0.3))
-    return torch.istft(cleaned, SUPPRESSOR_WINDOW, hop, window=taper, length=heard.shape[2])[:, None]
+    # Overlapped here, because torch.istft waits for the graphics card to finish all that it has been given.
+    pieces = fft.irfft(cleaned.mT, SUPPRESSOR_WINDOW) * taper
+    joined: Tensor = pieces[..., hop:] + functional.pad(pieces[:, 1:, :hop], (0, 0, 0, 1))
+    return joined.flatten(1)[:, None, : heard.shape[2]]
 
 
 def _gain_controlled(heard: Tensor, dice: Dice) -> Tensor:

@@ -45,5 +45,5 @@ class Dice:
         knots = (self.normal(9) + self.normal(1) * torch.linspace(-1, 1, 9, device=self.device)) * decibels
         places = torch.linspace(0, 64, bins, device=self.device).sqrt()
         nearness = (1 - (places - torch.arange(9, device=self.device)[:, None]).abs()).relu()
-        curve: Tensor = 10 ** (knots / 20) @ nearness
+        curve: Tensor = torch.pow(10, knots / 20) @ nearness
         return curve

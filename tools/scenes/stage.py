@@ -1,7 +1,7 @@
 """Renders scenes as the microphones hear them: through a room, over a background, on poor hardware."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,10 @@ class Layout:
     decibels: Samples
     is_speech: NDArray[np.bool_]  # which is levelled as it is heard; other sounds are as loud as the room makes them
     signal_to_noise: Samples  # of each scene
+
+    def pin_memory(self) -> "Layout":
+        """torch's loader calls this, so that the sound can go to a graphics card while that is at work."""
+        return replace(self, dry=self.dry.pin_memory())
 
 
 def laid_out(scenes: Sequence[Scene], length: int) -> Layout:
@@ -65,7 +69,7 @@ class Stage:
         damping = (torch.arange(rooms.shape[3], device=dice.device) / -CLOSE_RING).exp()
         heard = self._voices(layout, rooms * damping.where(dice.happens(self.close), 1)[:, None])
         level = peak_levels(heard)
-        noise = level.where(level > 1e-6, 1) * 10 ** (self._here(layout.signal_to_noise)[:, None, None] / -20)
+        noise = level.where(level > 1e-6, 1) * self._here(10 ** (layout.signal_to_noise / -20))[:, None, None]
         heard += self.backgrounds.draw(rooms[:, -1, 0], heard.shape[1], length, dice) * noise
         heard = spoilt(heard, self._capsules, dice)
         return heard / (2 * heard.abs().amax((1, 2), keepdim=True))

@@ -89,7 +89,9 @@ class Trainer:
         # A graphics card leaves the cores free to draw scenes.
         workers = max(len(os.sched_getaffinity(0)) - 1, 1) if DEVICE == "cuda" else 1
         drawn = _Drawn(corpus, cast, self.step, self._scale)
-        loader = DataLoader(drawn, None, num_workers=workers, prefetch_factor=6, multiprocessing_context="fork")
+        loader = DataLoader(
+            drawn, None, num_workers=workers, pin_memory=DEVICE == "cuda", multiprocessing_context="fork"
+        )
         began, saved_at, found = time.monotonic(), time.monotonic(), []
         for both in loader if self.step < self._last_step else ():
             found.append(self._learn(stage, *both))
@@ -120,8 +122,7 @@ class Trainer:
             group["lr"] = rate * pace * self._scale**RATE_GROWTH
         self._optimiser.zero_grad()
         losses: dict[str, Tensor] = {}
-        for layout, labels in both:
-            heard = features(stage.mix(layout)[:, 0])
+        for heard, labels in [(features(stage.mix(layout)[:, 0]), labels) for layout, labels in both]:
             if labels.texts:
                 heard["mel"] = masked(heard["mel"], stage.generator)
             losses |= self._listener.losses(heard, labels)
