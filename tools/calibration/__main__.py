@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from audio.recognition.decoder import Decoder
 from audio.recognition.encoder import Encoder
@@ -48,6 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         decoder = decoder_path(models_dir())
     except ModelError as error:
         parser.error(str(error))
+    torch.set_num_threads(1)  # each half has one core, and a pool of threads would not survive the fork
     corpus.theatre(corpus.cast(), np.random.default_rng())  # makes what both halves read, before they could race for it
     with ProcessPoolExecutor(1) as other_core:
         cases = other_core.submit(_fit_referee, replace(corpus), decoder)

@@ -31,8 +31,8 @@ SHARES = {
     **{"listen": 4, "listen~": 3, "art4apps": 0.5, "art4apps~": 0.5, "listed": 20},
 }
 SYNTHETIC_SENTENCES, HELD_OUT_SENTENCES = 2400, 300
-LISTED_WORDS, HELD_OUT_LISTED_WORDS = 60_000, 560
-READ_SENTENCES, REPLIES = 12_000, 3200  # by Kokoro, for training alone
+LISTED_WORDS, HELD_OUT_LISTED_WORDS = 32_000, 560
+READ_SENTENCES, REPLIES = 6000, 1800  # by Kokoro, for training alone
 
 
 @cache

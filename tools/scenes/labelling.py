@@ -28,10 +28,10 @@ def transcribed(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
     import torch
     from transformers import AutoModelForCTC, AutoProcessor
 
-    from tools.training.network import QUICK_TYPE
+    from tools.training.network import DEVICE, QUICK_TYPE
 
     processor = AutoProcessor.from_pretrained(TEACHER)  # type: ignore[no-untyped-call,unused-ignore]
-    model = AutoModelForCTC.from_pretrained(TEACHER, dtype=QUICK_TYPE).eval()
+    model = AutoModelForCTC.from_pretrained(TEACHER, dtype=QUICK_TYPE).to(DEVICE).eval()
     by_length: dict[int, list[tuple[Sentence, Samples]]] = defaultdict(list)
     for sentence, samples in _with_sound(sentences):
         part = _spoken_part(samples)
@@ -39,8 +39,9 @@ def transcribed(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
     for length, alike in by_length.items():
         for first in range(0, len(alike), size := BATCH_SECONDS * RATE // length):
             batch, parts = zip(*alike[first : first + size], strict=True)
+            inputs = processor(list(parts), sampling_rate=RATE, return_tensors="pt").to(DEVICE, QUICK_TYPE)
             with torch.inference_mode():
-                logits = model(**processor(list(parts), sampling_rate=RATE, return_tensors="pt").to(QUICK_TYPE)).logits
+                logits = model(**inputs).logits.cpu()
             for sentence, chances, pieces in zip(batch, *logits.float().softmax(2).max(2), strict=True):
                 if chances[pieces != model.config.pad_token_id].mean() >= LEAST_SURE:
                     yield replace(sentence, text=processor.batch_decode(pieces[None])[0])

@@ -93,7 +93,7 @@ class Trainer:
             drawn, None, num_workers=workers, pin_memory=DEVICE == "cuda", multiprocessing_context="fork"
         )
         began, saved_at, found = time.monotonic(), time.monotonic(), []
-        for both in loader if self.step < self._last_step else ():
+        for _, both in zip(range(self.step, self._last_step), loader, strict=False):
             found.append(self._learn(stage, *both))
             if time.monotonic() > saved_at + SECONDS_PER_SAVE:
                 self.save()
@@ -104,8 +104,6 @@ class Trainer:
                 print(f"step {self.step}: {losses}, {time.monotonic() - began:.0f} s", flush=True)
                 began, found = time.monotonic(), []
             yield self.step
-            if self.step >= self._last_step:
-                return
 
     def save(self) -> None:
         parts = {"listener": self._listener, "averaged": self.averaged, "optimiser": self._optimiser}
