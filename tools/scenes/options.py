@@ -13,7 +13,7 @@ CORPORA = ("LibriSpeech", "speechocean762", "common-voice", "an4")
 def add_corpus_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("voices", type=Path, help="a folder with training/, talk/ and noise/; nothing else is read")
     parser.add_argument("corpora", type=Path, help="the folder that `python -m tools.scenes.gather` filled")
-    parser.add_argument("--work", type=Path, default=Path("build/training"), help="for what is made once (6 GB)")
+    parser.add_argument("--work", type=Path, default=Path("build/training"), help="for what is made once (7 GB)")
     parser.add_argument("--word-times", type=Path, default=WORD_TIMES, help="the tables of `tools.scenes.labelling`")
     parser.add_argument("--seed", type=int, default=3)
     parser.add_argument("--size", type=float, default=1.0, help="scales the rooms, synthetic speech and trials")

@@ -17,7 +17,7 @@ from tools.training.losses import Listener
 from tools.training.network import DEVICE, whispers_encoder
 from tools.training.trainer import Trainer
 
-PROGRESS = Path(__file__).with_name("progress")
+PROGRESS = Path("build/progress")
 SECONDS_PER_LEG = 40 * 60  # the most that a machine going down can cost
 STEPS_PER_LEG = 2000
 
@@ -44,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     torch.set_num_threads(options.threads)
     torch.manual_seed(options.seed)
     development = development_set(corpus_of(parser, options, held_out=True))
-    options.progress.mkdir(exist_ok=True)
+    options.progress.mkdir(parents=True, exist_ok=True)
     curve = Curve(options.progress / "curve.tsv")
     start = restore(options.progress) if curve.best_step else _untrained(options.from_whisper)
     start.to(DEVICE)
