@@ -25,7 +25,7 @@ TRIALS = (
     ("adults", "square", 2, 400),
     ("adults", "own", 2, 150),
     ("adults", "apart", 2, 400),
-    ("children", "apart", 2, 200),
+    ("children", "apart", 2, 500),
 )
 WRONG = {"careful": 0.006, "normal": 0.02, "bold": 0.05}  # shares of the turns of the group that fares worst
 SMALLEST_GROUP = 50  # turns
@@ -59,9 +59,12 @@ def trials(corpus: Corpus, ear: TakeMaker) -> Iterator[Trial]:
             yield from weighed(turn, ear)
 
 
-def _logistic(inputs: Numbers, truth: NDArray[np.bool_]) -> Numbers:
+def _logistic(inputs: Numbers, truth: NDArray[np.bool_], usual: Numbers | float = 0.0) -> Numbers:
+    """With few trials, the weights stay near the `usual` ones."""
+
     def cost(weights: Numbers) -> float:
-        return float(np.logaddexp(0, np.where(truth, -1, 1) * (inputs @ weights)).sum() + weights @ weights)
+        misfit = np.logaddexp(0, np.where(truth, -1, 1) * (inputs @ weights)).sum()
+        return float(misfit + np.square(weights - usual).sum())
 
     return np.asarray(optimize.minimize(cost, np.zeros(inputs.shape[1]), method="L-BFGS-B").x)
 
@@ -79,7 +82,7 @@ def _needed(odds: Numbers, truth: NDArray[np.bool_], wrong: float) -> float:
     The mistakes are those expected once the odds are refitted to the group, which vary far less than counted ones.
     """
     inputs = np.column_stack([np.ones(len(odds)), odds])
-    honest, surest_first = inputs @ _logistic(inputs, truth), np.argsort(-np.abs(odds))
+    honest, surest_first = inputs @ _logistic(inputs, truth, np.array([0, 1])), np.argsort(-np.abs(odds))
     expected = np.cumsum(special.expit(-honest * np.sign(odds))[surest_first]) / len(odds)
     return float(special.expit(np.abs(odds[surest_first[max(int((expected < wrong).sum()) - 1, 0)]])))
 

@@ -1,5 +1,6 @@
 """Things said to the host and near it, with what they should mean, by people that training never heard."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
@@ -18,20 +19,21 @@ from host.ears.timing import LONGEST_COMMAND
 from host.messages import Listen
 from tools.scenes import sentences, synthesis
 from tools.scenes.casting import Part, Pool
-from tools.scenes.clips import READ_ALOUD, is_held_out, levelled
+from tools.scenes.clips import is_held_out, levelled
 from tools.scenes.corpus import SHARES, Corpus
 from tools.scenes.director import COMPUTER, Scene, Voice
 from tools.scenes.performing import revoiced
 from tools.scenes.script import FIRST_NAMES, WAKE_WORD, Script
 from tools.scenes.splicing import Splicer
 from tools.scenes.turns import table_cast
-from tools.scenes.word_lists import some_cards
+from tools.scenes.word_lists import likely_cards, some_cards
 
 LEAD = 1.0  # seconds of the room's own sound, from which the ears learn its level
 USUAL = ("setting_up", "playing")  # situations, for a sentence that may come at any time
 ASKING = {"yes_no": "yes_no", "same_word": "yes_no", "number": "number", "ready": "ready"}  # moment: what is awaited
 # Chosen, not measured: by how many decibels each kind of sound is below the table's usual voice, and its spread.
 FAINTER = {"reply": (0, 6), "phrase": (0, 6), "stray": (3, 7), "talk": (6, 8), "nonword": (12, 8)}
+WORDS_OF_A_READER = 40  # with fewer, most are digits and directions, which are no cards
 SPOKEN = ("A", "word")  # stands for sounds that are not needed
 
 
@@ -134,22 +136,21 @@ class Scriptwriter:
     def piles(self, count: int, known: float = 0.25) -> Iterator[Utterance]:
         """One person reads two or three of their own words. With the chance `known`, the box has shown them before.
 
-        Cards are read clearly, so most readers are those who recorded single words, or synthetic.
+        Cards are read more clearly than words that are cut from sentences, so over half of the readers are synthetic.
         """
-        director, readers = self._director, [parts for parts in self._readers.values() if len(parts) > 25]
-        clear = [parts for parts in readers if parts[0].clip.collection not in READ_ALOUD]
+        director = self._director
+        readers = [parts for parts in self._readers.values() if len({part.word for part in parts}) > WORDS_OF_A_READER]
         for _ in range(count):
             if self._corpus.lists and self._rng.random() < 0.4:
                 yield self._listed_pile()
                 continue
             if self._rng.random() < 0.25:
-                *first, last = self._rng.choice(builtin_deck().cards, director.pick([2, 2, 3]), replace=False)
+                *first, last = likely_cards(director.pick([2, 2, 3]), self._rng)
                 text = f"{', '.join(first)} {JOINER} {last}"
                 samples = self.heard([self._synthetic(f"{WAKE_WORD}, {text}")], self._rng.uniform(14, 30))
                 yield Utterance("pile", samples, Listen("pile", "pile"), text)
                 continue
-            said = director.pick(director.pick([clear, clear, readers]) or list(self._readers.values()))
-            pool = Pool(said, lambda part: float(np.exp(self._cards.log_chance(part.clip.text) * 0.7)))
+            pool = self._as_cards(director.pick(readers or list(self._readers.values())))
             parts = list({part.word: part for part in (pool.draw(self._rng) for _ in range(9))}.values())
             parts = parts[: director.pick([2, 2, 3])]
             cards = [part.clip.text for part in parts]
@@ -159,6 +160,11 @@ class Scriptwriter:
             listen = Listen("pile", "pile", known_cards=tuple(box) if self._rng.random() < known else ())
             voice = director.spoken([self._call(), *parts], LEAD, pauses=(0.08, 0.45))
             yield Utterance("pile", self.heard([voice], self._rng.uniform(14, 30)), listen, ", ".join(cards))
+
+    def _as_cards(self, said: list[Part]) -> Pool:
+        """Each word is as likely as it is to be a card, however often it was recorded."""
+        takes = Counter(part.word for part in said)
+        return Pool(said, lambda part: float(np.exp(self._cards.log_chance(part.clip.text))) / takes[part.word])
 
     def _listed_pile(self) -> Utterance:
         director = self._director

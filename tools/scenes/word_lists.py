@@ -19,6 +19,7 @@ from grammars.language import MOMENTS, load
 from grammars.understand import phrases
 from grammars.words import all_pronunciations
 from grammars.words.text import FUNCTION_WORDS
+from host.ears.cards import Cards
 from tools.scenes.clips import Clip, is_held_out, make_clip
 from tools.scenes.recordings import Recording, make_recording
 from tools.scenes.script import JOINER, everyday_words, with_few_commas
@@ -34,8 +35,11 @@ ENGLISH = {"a": "en-us", "b": "en-gb-x-rp"}  # by the first letter of a voice's 
 def word_lists(folder: Path, count: int, rng: np.random.Generator, *, held_out: bool) -> Iterator[Recording]:
     """`count` words in all. `folder` holds the voices; without any there are no lists."""
     voices = _voices(folder, held_out=held_out)
-    chosen = _words(max(count // (1 if held_out else VOICES_A_WORD), WORDS_A_LIST), rng)
-    said = [word for _ in range(1 if held_out else VOICES_A_WORD) for word in rng.permutation(chosen).tolist()]
+    if held_out:
+        said = likely_cards(max(count, WORDS_A_LIST), rng)
+    else:
+        chosen = _words(max(count // VOICES_A_WORD, WORDS_A_LIST), rng)
+        said = [word for _ in range(VOICES_A_WORD) for word in rng.permutation(chosen).tolist()]
     for first in range(0, len(said) - WORDS_A_LIST + 1 if voices else 0, WORDS_A_LIST):
         words = said[first : first + WORDS_A_LIST]
         text = " ".join(word.capitalize() + rng.choice(list("....!!?")) for word in words[:-1])
@@ -68,6 +72,23 @@ def some_cards(recording: Recording, count: int, rng: np.random.Generator) -> tu
     last = len(words) - 1 if is_end else int(rng.integers(count - 1, len(words) - 2))
     first = last - count + 1 - is_end
     return recording.excerpt(first, last), with_few_commas(", ".join(words[first : last + 1]))
+
+
+def likely_cards(count: int, rng: np.random.Generator) -> list[str]:
+    """Cards of one word, each as often as a box is thought to hold it.
+
+    Trials with flatter chances would teach the ears to put too little trust in what they know of cards.
+    """
+    cards, chances = _card_chances()
+    return list(rng.choice(cards, count, p=chances).tolist())
+
+
+@cache
+def _card_chances() -> tuple[list[str], np.ndarray]:
+    likely = Cards(builtin_deck().cards).likely
+    cards = [card for card in likely if card.isalpha() and _is_known(card) and card not in FUNCTION_WORDS]
+    chances = np.array([likely[card] for card in cards])
+    return cards, chances / chances.sum()
 
 
 def _voices(folder: Path, *, held_out: bool) -> list[Path]:
