@@ -29,6 +29,7 @@ class Evidence:
     differing: tuple[tuple[str, ...], float] = ((), 0.0)  # if they do not: the likeliest, and their probability
     too_few_voices: float = 0.0  # probabilities
     unanimous: float = 1.0
+    odds_by_words: float = 0.0  # of a match, by the words that fit the unparted sound alone
 
 
 def weigh(takes: Takes, pile: PilePrior, players: int) -> Evidence:
@@ -48,21 +49,21 @@ def weigh(takes: Takes, pile: PilePrior, players: int) -> Evidence:
 def _two_at_once(hearings: list[Hearing], shortlist: Shortlist) -> Evidence:
     pairs = Pairs(_two_voices(hearings, shortlist), shortlist)
     clues = [*pairs.clues, _odds(hearings, ["same", "all"], ["different", "none"])]
-    return Evidence(clues, pairs.agreed, pairs.differing, _share(hearings, TOO_FEW))
+    return Evidence(clues, pairs.agreed, pairs.differing, _share(hearings, TOO_FEW), odds_by_words=pairs.odds)
 
 
 def _steered(takes: Takes, shortlist: Shortlist) -> Evidence:
     mixed = _two_voices(takes.together, shortlist)
     steered = np.add.outer(*(_one_voice(hearings, shortlist) for hearings in takes.singly))
-    pairs = Pairs(TRUST_STEERED * (mixed + steered), shortlist)
+    pairs, unparted = Pairs(TRUST_STEERED * (mixed + steered), shortlist), Pairs(mixed, shortlist).odds
     clues = [
         *pairs.clues,
         _odds(takes.together, ["same", "all"], ["different", "none"]),
         _odds([hearing for hearings in takes.singly for hearing in hearings], ["same", "one"], ["different"]),
-        Pairs(mixed, shortlist).odds,
+        unparted,
         Pairs(steered, shortlist).odds,
     ]
-    return Evidence(clues, pairs.agreed, pairs.differing, _share(takes.together, TOO_FEW))
+    return Evidence(clues, pairs.agreed, pairs.differing, _share(takes.together, TOO_FEW), odds_by_words=unparted)
 
 
 def _three_at_once(hearings: list[Hearing], shortlist: Shortlist) -> Evidence:

@@ -16,6 +16,9 @@ from host.referee.takes import TakeMaker
 # Probabilities. A word named wrongly only sounds silly; a foul called wrongly costs a point.
 SURE_OF_WORD, SURE_OF_PAIR, SURE_OF_FOUL, FEAR_OF_FOUL, SURE_OF_ALL = 0.7, 0.9, 0.85, 0.3, 0.93
 
+# Log-odds. Other clues seldom overrule so much in the calibration's trials, so the fit says little about such a miss.
+PLAINLY_ONE_WORD = 6.0
+
 
 class Referee:
     def __init__(self, caution: str = "normal", decoder: Decoder | None = None) -> None:
@@ -60,6 +63,8 @@ def decide(
     match, sure = calibration.chance_of_match(evidence.clues), calibration.sure[caution]
     # To deny a child a true match is the worst mistake that it can make.
     if 1 - match >= (max(sure, calibration.sure["careful"]) if question.with_children else sure):
+        if evidence.odds_by_words > PLAINLY_ONE_WORD:
+            return Ruling("unsure", doubt="words")
         words, chance = evidence.differing
         if len(words) == 2 and all(words) and question.agree(*words):  # two words that this table calls one
             return Ruling("match", words, True) if chance >= SURE_OF_PAIR else Ruling("unsure", doubt="words")

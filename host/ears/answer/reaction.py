@@ -11,7 +11,7 @@ from audio.samples import RATE
 from grammars.intents import Intent
 from grammars.language import load
 from grammars.words.sounds import all_pronunciations
-from host.ears.candidates import plain
+from host.ears.candidates import SURE_OF, plain
 from host.ears.interpret import Interpreter
 from host.ears.timing import CRY, LATE_CRY, LONGEST_REPLY, MARGIN, SHORT_COMMAND
 from host.messages import Answered, Listen, Ruling, Verdict
@@ -99,7 +99,8 @@ class Reaction:
             if burst.end - burst.start < SHORT_COMMAND * RATE:
                 margin = round(MARGIN / 2 * RATE)
                 meaning = interpreter.read(sound[max(burst.start - margin, 0) : burst.end + margin], asking, woke=False)
-                for verdict in _VERDICTS:
-                    if meaning.sure and meaning.intents == asking.understand(cries[verdict][0], woke=False):
+                # Nobody was asked, and a laugh is much like a groan, so it takes more than a reply would.
+                for verdict in _VERDICTS if meaning.chance >= SURE_OF["points"] else ():
+                    if meaning.intents == asking.understand(cries[verdict][0], woke=False):
                         found.add(verdict)
         return found.pop() if len(found) == 1 else None

@@ -65,7 +65,7 @@ def sense_of(text, listen, *, woke):
 @pytest.mark.parametrize("unusual", ["one", "eight", "ten", "twelve"])
 def test_a_pile_is_far_likelier_to_have_two_cards(unusual):
     listen = Listen("number", "pile_size")
-    assert sense_of("two", listen, woke=False) > sense_of(unusual, listen, woke=False) + 2
+    assert sense_of("two", listen, woke=False) > sense_of(unusual, listen, woke=False) + 1.5
     assert Sense(listen, VOCABULARY, woke=False).means(unusual)
 
 

@@ -130,8 +130,8 @@ UNSURE = Ruling("unsure", doubt="words", ended=1.25)
 @pytest.mark.parametrize(
     ("cry", "verdict"),
     [
-        *((cry, "match") for cry in ("yes", "yay", "snap", "same", "I said trumpet too")),
-        *((cry, "miss") for cry in ("no", "nope", "oh no", "I said guitar")),
+        *((cry, "match") for cry in ("yes", "yay", "woo hoo", "snap", "same", "I said trumpet too")),
+        *((cry, "miss") for cry in ("no", "nope", "oh no", "ugh", "I said guitar")),
         *((sound, "unsure") for sound in ("ha ha ha", "ha", "what", "no way", "")),
     ],
 )
@@ -147,9 +147,8 @@ def test_a_cry_settles_what_the_referee_could_not(table, monkeypatch, cry, verdi
     assert found.count((verdict, verdict != "unsure")) >= 2
 
 
-@pytest.mark.parametrize(("cry", "verdict"), [("ugh", "miss"), ("aw", "miss"), ("woo hoo", "match")])
-def test_a_wordless_cry_may_pass_for_noise_but_never_for_its_opposite(table, monkeypatch, cry, verdict):
-    assert answered_and_cried(table, monkeypatch, UNSURE, cry).verdict in (verdict, "unsure")
+def test_a_groan_may_pass_for_a_laugh_but_never_for_a_cheer(table, monkeypatch):
+    assert answered_and_cried(table, monkeypatch, UNSURE, "aw").verdict in ("miss", "unsure")
 
 
 @pytest.mark.parametrize(

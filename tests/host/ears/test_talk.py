@@ -33,7 +33,7 @@ def test_a_command_follows_the_wake_word(table, moment, command, voice):
     table.play(1, say(f"Computer, {command}", voice), 1.5)
     [heard] = table.of(Heard)
     assert list(heard.parsed.intents) == understand(command, moment, woke=True) != []
-    assert heard.sure or (moment, voice) == ("pile", WOMAN)  # her "job" could be "jog", and the host knows it
+    assert heard.sure
     assert table.findings[0] == Interrupt()
     assert heard.began == pytest.approx(1, abs=0.25)
 

@@ -33,6 +33,14 @@ def test_it_is_as_careful_as_it_can_be_before_it_denies_a_child():
     assert [verdict(odds) for odds in (3, -3, -5)] == ["match", "unsure", "miss"]
 
 
+def test_it_asks_where_its_clues_say_miss_but_the_sound_is_plainly_of_one_word():
+    def verdict(by_words):
+        evidence = Evidence([-8], [("cake", 0.9)], (("cake", "pie"), 0.9), odds_by_words=by_words)
+        return decide(evidence, CALIBRATION, "normal", RefereeQuestion(), 2).verdict
+
+    assert [verdict(odds) for odds in (-5, 3, 10)] == ["miss", "miss", "unsure"]
+
+
 def test_caution_trades_questions_against_mistakes():
     assert ruling(0.95, caution="careful").verdict == "unsure"
     assert ruling(0.8, caution="bold").verdict == "match"
