@@ -17,6 +17,7 @@ from host.ears.timing import GREETING, LONGEST_REPLY, MARGIN, ONSET, SCAN_EVERY,
 from host.ears.vocabulary import sound_of
 
 WINDOW = 2.0  # seconds: the longest wake word, the time between two scans, and a margin
+_LEAST_WRITTEN = -3.0  # the log-probability of the wake word, by the judge; a clear call has nearly 0
 _CLOSE = 2.0  # in log-probability, to the likeliest text
 _LONG_WINDOW = 2.39  # the most that the encoder was taught to hear two voices in
 
@@ -92,6 +93,8 @@ class WakeWatcher:
             return None
         if self._doubted and call.began < self._doubted.ended and call.doubt > self._doubted.doubt - a_sound:
             return None  # the same place as before, and heard no better
+        if near_start and self._is_imagined(tape, call):
+            return None
         if in_talk.doubt > fitted().wake_certain:
             self._doubted = call
             if score(self.clues(tape, weighed, near_start=near_start), fitted().wake) < 0:
@@ -106,6 +109,11 @@ class WakeWatcher:
     def clues(self, tape: Tape, call: WakeCall, *, near_start: bool) -> Clues:
         second = self._judge.spot(tape.mono(call.began - ONSET, call.ended + GREETING), call.word)
         return {"called": 1, "doubt": call.doubt, "judge": second.fit if second else -99, "near_start": near_start}
+
+    def _is_imagined(self, tape: Tape, call: WakeCall) -> bool:
+        """So much of training opens with the usual wake word that the phonemes can find it at the start of a noise."""
+        is_usual = call.word == load("addressing")["wake_word"]
+        return is_usual and self.clues(tape, call, near_start=True)["judge"] < _LEAST_WRITTEN
 
     def _word_before(self, tape: Tape, call: WakeCall, stretch: Stretch) -> str | None:
         if call.began < stretch.began:
