@@ -47,4 +47,9 @@ def proven_vosk_path(models_dir: Path) -> Path | None:
 def piper_voice_path(models_dir: Path) -> Path | None:
     """The Piper voice's `.onnx` file, if it is installed. Its settings lie beside it, with `.json` added."""
     voice = models_dir / "piper" / f"{PIPER_VOICE}.onnx"
-    return voice if voice.is_file() and voice.with_suffix(".onnx.json").is_file() else None
+    return voice if all(map(Path.is_file, [voice.with_suffix(".onnx.json"), *piper_halves(voice)])) else None
+
+
+def piper_halves(voice: Path) -> tuple[Path, Path]:
+    """Set-up makes them from the published file, and they are what speaks."""
+    return voice.with_suffix(".reader"), voice.with_suffix(".vocoder")

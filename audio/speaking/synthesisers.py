@@ -57,6 +57,8 @@ class Piper:
         import onnxruntime
         from piper import PiperConfig, PiperVoice
 
+        from audio.speaking.vocoding import HalvedSession
+
         onnxruntime.set_seed(1)  # the model draws noise; seeded, the same sentences give the same samples
         options = onnxruntime.SessionOptions()
         options.enable_cpu_mem_arena = False  # the arena would keep what the longest sentence needed
@@ -64,7 +66,7 @@ class Piper:
         options.intra_op_num_threads = 2 if (os.cpu_count() or 1) >= 4 else 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._voice = PiperVoice(
-            session=onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"]),
+            session=HalvedSession(Path(model), options),
             config=PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes())),
         )
 

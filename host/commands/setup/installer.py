@@ -23,7 +23,8 @@ from audio.recognition.models import ModelError
 from audio.recognition.recognisers import Expected, Recogniser
 from audio.recognition.vosk import Vosk
 from audio.samples import RATE, Samples
-from audio.speaking.voices import Voice, VoiceError, choose_engines
+from audio.speaking.vocoding import halve
+from audio.speaking.voices import Engine, Voice, VoiceError, choose_engines
 from grammars import words
 from grammars.language import load
 from host.commands.setup.speakers import check_speakers
@@ -119,16 +120,20 @@ class Installer:
                 shutil.rmtree(folder, ignore_errors=True)
 
     def piper(self) -> None:
-        files = self._catalogue.piper
+        files, folder = self._catalogue.piper, self._models_dir / "piper"
         try:
             for remote in files:
-                check(self._models_dir / "piper" / remote.name, remote)
+                check(folder / remote.name, remote)
         except (DownloadError, FileNotFoundError):
-            with self._staged("piper") as staged:
-                folder = self._fetch(files, "piper")
-                staged.mkdir()
-                for remote in files:
-                    shutil.copyfile(folder / remote.name, staged / remote.name)
+            folder = self._fetch(files, "piper")
+        else:
+            if _speaks(self._models_dir):
+                return
+        with self._staged("piper") as staged:
+            staged.mkdir()
+            for remote in files:
+                shutil.copyfile(folder / remote.name, staged / remote.name)
+            halve(staged / files[-1].name)
 
     def vosk(self, spoken: Spoken) -> None:
         if self._works(models.VOSK, Vosk, spoken):
@@ -203,6 +208,15 @@ def self_test(recogniser: Recogniser, spoken: Spoken) -> None:
         heard += own > max(fits, default=-np.inf) and own > -5
     if 2 * heard < len(phrases):
         raise ModelError(f"it heard {heard} of {len(phrases)} test phrases")
+
+
+def _speaks(models_dir: Path) -> bool:
+    """Whether the Piper voice is installed, and its halves are whole."""
+    if (model := models.piper_voice_path(models_dir)) is None:
+        return False
+    with suppress(VoiceError), closing(Voice([Engine("piper", str(model))])) as voice:
+        return bool(len(voice.render(TEST_PHRASES[0])))
+    return False
 
 
 def _speak_test_phrases(models_dir: Path) -> Spoken:

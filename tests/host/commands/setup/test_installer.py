@@ -1,4 +1,5 @@
 import io
+import shutil
 import zipfile
 from dataclasses import replace
 from functools import cache
@@ -134,12 +135,37 @@ def test_it_carries_on_without_vosk(server, catalogue, with_whisper, capsys, fau
     assert models.vosk_path(with_whisper) is None
 
 
-def test_vosk_can_be_left_out_and_the_voice_is_installed(server, catalogue, with_whisper):
+@pytest.fixture
+def published_voice():
     pytest.importorskip("piper")
-    voice = tuple(server.offer(remote.name, b"{}") for remote in catalogue.piper)
+    return models.piper_voice_path(installed_models()) or pytest.skip("the Piper voice is not installed")
+
+
+def test_vosk_can_be_left_out_and_the_voice_is_installed(server, catalogue, with_whisper, published_voice):
+    voice = tuple(server.offer(one.name, published_voice.with_name(one.name).read_bytes()) for one in catalogue.piper)
     assert run_setup(with_whisper, None, with_vosk=False, catalogue=replace(catalogue, piper=voice)) == 0
     assert [name for name, _ in server.requests] == [remote.name for remote in voice]
-    assert models.piper_voice_path(with_whisper).read_bytes() == b"{}"
+    assert models.piper_voice_path(with_whisper)
+
+
+@pytest.mark.parametrize("half", [None, b"damaged"])
+def test_a_voice_whose_halves_are_missing_or_damaged_is_mended_with_no_download(
+    server, catalogue, tmp_path, published_voice, half
+):
+    voice = shutil.copytree(published_voice.parent, tmp_path / "piper") / published_voice.name
+    _, vocoder = models.piper_halves(voice)
+    whole = vocoder.read_bytes()
+    vocoder.write_bytes(half) if half else vocoder.unlink()
+    Installer(tmp_path, None, catalogue).piper()
+    assert vocoder.read_bytes() == whole
+    assert not server.requests
+
+
+def test_a_file_that_is_no_voice_is_not_kept(server, catalogue, tmp_path):
+    voice = tuple(server.offer(remote.name, b"{}") for remote in catalogue.piper)
+    with pytest.raises(ModelError, match="not the voice"):
+        Installer(tmp_path, None, replace(catalogue, piper=voice)).piper()
+    assert models.piper_voice_path(tmp_path) is None
 
 
 @pytest.mark.long
