@@ -1,6 +1,8 @@
 """The shipped tables of words and their sounds, which tools/lexicon builds."""
 
 import gzip
+import re
+from array import array
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from enum import IntFlag
@@ -40,23 +42,24 @@ class Entry(NamedTuple):
 
 
 class SortedFile(Mapping[str, str]):
-    """Sorted lines of "key, tab, value", searched where they lie: a third of the memory of a dict."""
+    """Sorted lines of "key, tab, value", searched where they lie: a tenth of the memory of a dict."""
 
     def __init__(self, path: Path) -> None:
-        self._lines = gzip.decompress(path.read_bytes()).splitlines()
+        self._text = gzip.decompress(path.read_bytes()) + b"\n"
+        self._starts = array("I", (line.start() for line in re.finditer(b".+", self._text)))
 
     def __getitem__(self, key: str) -> str:
-        start = key.encode(errors="replace") + b"\t"
-        index = bisect_left(self._lines, start)
-        if index == len(self._lines) or not self._lines[index].startswith(start):
+        opening, text = key.encode(errors="replace") + b"\t", self._text
+        index = bisect_left(self._starts, opening, key=lambda start: text[start : start + len(opening)])
+        if index == len(self) or not text.startswith(opening, start := self._starts[index]):
             raise KeyError(key)
-        return self._lines[index][len(start) :].decode()
+        return text[start + len(opening) : text.index(b"\n", start)].decode()
 
     def __iter__(self) -> Iterator[str]:
-        return (line[: line.index(b"\t")].decode() for line in self._lines)
+        return (self._text[start : self._text.index(b"\t", start)].decode() for start in self._starts)
 
     def __len__(self) -> int:
-        return len(self._lines)
+        return len(self._starts)
 
 
 @cache
