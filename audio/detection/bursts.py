@@ -9,6 +9,7 @@ from audio.samples import RATE, Samples
 
 STEP = RATE // 100
 BELOW_PEAK_DB, ABOVE_FLOOR_DB = 17, 6
+FLOOR = 15  # the percentile of a clip's levels that is taken for its background
 GAP = 22  # steps; shorter ones are inside a word, or between two people's tries at the same beat
 BEFORE, AFTER = 13, 14  # steps; a soft "f" or "s" is below the threshold
 RISE_DB, BELOW_LAST_WORD_DB = 7, 14  # of a new word, out of the last one's ring
@@ -27,7 +28,7 @@ def find_bursts(clip: Samples) -> list[Burst]:
     level = _levels(clip)
     if not (steps := len(level)):
         return []
-    threshold = min(max(-BELOW_PEAK_DB, np.percentile(level, 15) + ABOVE_FLOOR_DB), -3)
+    threshold = min(max(-BELOW_PEAK_DB, np.percentile(level, FLOOR) + ABOVE_FLOOR_DB), -3)
     loud = np.flatnonzero(level > threshold)
     runs = np.split(loud, np.flatnonzero(np.diff(loud) > GAP) + 1)
     return [
@@ -35,6 +36,12 @@ def find_bursts(clip: Samples) -> list[Burst]:
         for run in runs
         if len(run) >= 7
     ]
+
+
+def prominence(clip: Samples) -> float:
+    """By how many decibels the loudest moment stands above the background."""
+    level = _levels(clip)
+    return -float(np.percentile(level, FLOOR)) if len(level) else 0.0
 
 
 def next_onset(clip: Samples, earliest: int) -> int | None:

@@ -76,6 +76,11 @@ class PhoneOpinion:
         best = np.argsort(-self._best_fits(phrases), kind="stable")[:GUESSES]
         self.guesses = [phrases.texts[number] for number in best]
 
+    @property
+    def blur(self) -> float:
+        """How unsure it is of the first voice's sounds: the entropy of all the frames, in nats."""
+        return float(-(np.exp(self._voices[0]) * self._voices[0]).sum())
+
     def fit(self, texts: Sequence[str]) -> list[float]:
         return list(map(float, self._best_fits(self._compile(texts))))
 

@@ -1,6 +1,5 @@
 """Everything that a clip may have been, each with its clues, and the likeliest of them."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,8 +9,6 @@ from grammars.intents import Intent
 from host.ears.candidates import Interpretation
 from host.ears.fitted import Clues, score
 from host.ears.vocabulary import sound_of
-
-SOFTENING = 12.0
 
 
 @dataclass(frozen=True)
@@ -41,8 +38,3 @@ def gist(intents: tuple[Intent, ...]) -> list[object]:
     plain = (one for intent in intents for one in intent.slots.get("intents", [intent]))
     meant = sorted(without_spellings(plain), key=lambda one: one.name)
     return [[*map(sound_of, one.slots["cards"])] if one.name == "cards" else one for one in meant]
-
-
-def softened(fit: float) -> float:
-    """A very bad fit often means only that the recogniser dropped a word."""
-    return -SOFTENING * math.log1p(-fit / SOFTENING)

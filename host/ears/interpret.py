@@ -12,9 +12,9 @@ from audio.samples import Samples
 from grammars.hearsay import is_unfinished
 from grammars.language import load
 from host.ears.candidates import Interpretation, Sense, plain
-from host.ears.choice import Choice, softened
-from host.ears.fitted import fitted, score
-from host.ears.loudness import TableLoudness
+from host.ears.choice import Choice
+from host.ears.fitted import fitted, score, softened
+from host.ears.loudness import TableLoudness, level_clues
 from host.ears.search import Search
 from host.ears.usual import usual_piles, usual_sentences
 from host.ears.vocabulary import Vocabulary, sound_of
@@ -22,6 +22,7 @@ from host.ears.wake import WakeCall
 from host.messages import Listen
 
 CHECKED_IN_TALK = 3  # phrases
+LEAST_WRITTEN_COUNT = -4.0  # the log-probability of its first word
 
 
 class Interpreter:
@@ -36,7 +37,7 @@ class Interpreter:
     ) -> Interpretation:
         """`wake_word` is given where the clip opens with it, and `runs_on` where other talk may follow the command."""
         search = self.search(samples, listen, woke=woke, wake_word=wake_word)
-        meaning = search.choice(self.loudness.faintness(samples)).likeliest(fitted().text)
+        meaning = search.choice(level_clues(samples, self.loudness.below(samples))).likeliest(fitted().text)
         if not search.written and not meaning.likely:
             return Interpretation("")
         if runs_on:
@@ -63,6 +64,9 @@ class Interpreter:
         """Whether the clip opens with words such as "no, wait"."""
         written = self._decoder.listen(samples, Expected(())).guesses[0]
         return bool(re.match(load("addressing")["taking_back"], plain(written)))
+
+    def may_begin_a_count(self, samples: Samples) -> bool:
+        return self._decoder.opening(samples, load("addressing")["counting"][:1]) > LEAST_WRITTEN_COUNT
 
     def pick_out(self, samples: Samples, listen: Listen, call: WakeCall, command_from: float) -> Interpretation:
         """The listed phrase that follows the wake word, `command_from` seconds into a clip full of other talk."""

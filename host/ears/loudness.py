@@ -4,10 +4,13 @@ import math
 from collections import deque
 from statistics import median
 
+from audio.detection.bursts import prominence
 from audio.samples import Samples, loudness
+from host.ears.fitted import Clues, softened
 
 REMEMBERED = 7  # utterances
 USUAL_SPREAD = 6.0  # decibels, between one seat or mood and another
+CLEAR = 20.0  # decibels above the background
 
 
 class TableLoudness:
@@ -18,14 +21,20 @@ class TableLoudness:
         """Somebody at the table has said this to the host."""
         self._levels.append(_decibels(samples))
 
-    def faintness(self, samples: Samples) -> float:
-        """Nothing is faint until somebody has spoken."""
-        return faintness(median(self._levels) - _decibels(samples)) if self._levels else 0.0
+    def below(self, samples: Samples) -> float | None:
+        """By how many decibels this is below the table's voices. Nobody knows until one has spoken."""
+        return median(self._levels) - _decibels(samples) if self._levels else None
 
 
-def faintness(below_the_table: float) -> float:
-    """In decibels beyond the usual spread."""
-    return max(below_the_table - USUAL_SPREAD, 0.0)
+def level_clues(samples: Samples, below_the_table: float | None) -> Clues:
+    """What the level of a sound says for its being only noise."""
+    faintness = -softened(min(USUAL_SPREAD - (below_the_table or 0), 0))
+    return {"noise_faint": faintness, "noise_unmeasured": below_the_table is None, "noise_buried": buried(samples)}
+
+
+def buried(samples: Samples) -> float:
+    """By how many usual spreads the sound fails to stand clear of the background."""
+    return max(CLEAR - prominence(samples[:, None]), 0) / USUAL_SPREAD
 
 
 def _decibels(samples: Samples) -> float:

@@ -15,8 +15,8 @@ from audio.recognition.wordings import Wordings
 from grammars.hearsay import chance_not_for_host
 from grammars.language import load
 from host.ears.candidates import Interpretation, Sense, plain
-from host.ears.choice import Choice, softened
-from host.ears.fitted import Clues, fitted, score
+from host.ears.choice import Choice
+from host.ears.fitted import Clues, fitted, score, softened
 from host.ears.names import about_players, with_first_names, with_hints
 from host.ears.vocabulary import sound_of
 
@@ -26,6 +26,8 @@ FAR_BEHIND = 12.0  # a text whose sounds fit this much worse than the best is no
 FREE_BEHIND, LIKELY_BEHIND = 2.5, 8.0  # log-odds that no sense could make up for
 LEAST_DOUBT = 0.1
 EXACT_WORDS = 0.5  # how much doubt about them counts, since many wordings have one meaning
+
+_WEIGHED_ANEW = ("sounded", "written", "further_words")  # without the wake word
 
 Fits = dict[str, float]
 
@@ -45,12 +47,12 @@ class Search:
         sense.written = set(map(plain, self._decoded))
         self._likely = dict.fromkeys(filter(None, self._suggested()))
 
-    def choice(self, faintness: float) -> Choice:
-        """`faintness` is of the sound, beside the table's voices."""
+    def choice(self, levels: Clues) -> Choice:
+        """`levels` count only without the wake word, which works at any loudness."""
         sounded = self._texts()
         heard = self._by_ear(sounded)
         options = [(self.sense.interpret(text), self._clues(text, heard[text])) for text in self._worth_parsing(heard)]
-        none = self._none_of(sounded, options[0][1] if options else {}, faintness)
+        none = self._unguessed(options[0][1] if options else {}) if self.sense.woke else self._noise(sounded, levels)
         if self.sense.woke and "" in self._words.guesses:  # the wake word alone is as usual as any phrase
             options.append((Interpretation(""), {"listed": 1, "written": softened(self._words.fit([""])[0])}))
         return Choice([(Interpretation(""), none), *options])
@@ -80,7 +82,7 @@ class Search:
         clues = {**by_ear, **self.sense.clues_of(text)}
         if "pile" in clues:
             return clues | {"pile_sounded": by_ear["sounded"], "pile_in_talk": self._chance_of_talk}
-        return clues if self.sense.woke else clues | {"bare_sounded": by_ear["sounded"]}
+        return clues if self.sense.woke else clues | {f"bare_{name}": clues.get(name, 0) for name in _WEIGHED_ANEW}
 
     def _suggested(self) -> list[str]:
         sense, listen = self.sense, self.sense.listen
@@ -109,19 +111,35 @@ class Search:
         likely = [text for text in ranked if text in self._likely and by_ear[text] > by_ear[ranked[0]] - LIKELY_BEHIND]
         return list({text.lower(): text for text in (*free, *filter(self.sense.means, likely))}.values())
 
-    def _none_of(self, sounded: Fits, best_by_ear: Clues, faintness: float) -> Clues:
-        doubt = softened(self._words.sureness)
-        room = math.log(LEAST_DOUBT - self._words.sureness)  # for any other text; it vanishes as the decoder gets sure
-        if self.sense.woke:
-            clues = {"unguessed": 1, "unguessed_doubt": doubt, "unguessed_room": room}
-            is_plain = best_by_ear.get("whole", 0) + best_by_ear.get("listed", 0)  # a mishearing seldom is
-            return clues | {"unguessed_pile": self.sense.expects_cards, "unguessed_though_plain": is_plain}
+    def _unguessed(self, best_by_ear: Clues) -> Clues:
+        return {
+            "unguessed": 1,
+            "unguessed_doubt": softened(self._words.sureness),
+            "unguessed_room": self._room,
+            "unguessed_blur": math.log(LEAST_DOUBT + self._sounds.blur),
+            "unguessed_pile": self.sense.expects_cards,
+            "unguessed_though_plain": best_by_ear.get("whole", 0) + best_by_ear.get("listed", 0),  # as few slips are
+        }
+
+    def _noise(self, sounded: Fits, levels: Clues) -> Clues:
         # Sounds are missed in any long text, so how well they were heard at all is counted by the word.
-        level = softened(max((fit / len(text.split()) for text, fit in sounded.items()), default=0))
+        by_the_word = max((fit / len(text.split()) for text, fit in sounded.items()), default=0)
         is_counting = self.sense.listen.waits_for == "answer" or bool(self.sense.listen.question)
         no_reply = max(self._fits(["", *load("addressing")["counting"] * is_counting]).values())
-        clues = {"noise": 1, "noise_level": level, "noise_doubt": doubt, "noise_room": room}
-        return clues | {"noise_fit": softened(no_reply), "noise_faint": -softened(-faintness)}
+        return {
+            "noise": 1,
+            "noise_level": softened(by_the_word),
+            "noise_doubt": softened(self._words.sureness),
+            "noise_room": self._room,
+            "noise_fit": softened(no_reply),
+            "noise_written": softened(self._words.fit([""])[0]),
+            **levels,
+        }
+
+    @property
+    def _room(self) -> float:
+        """For any other text. It vanishes as the decoder gets sure."""
+        return math.log(LEAST_DOUBT - self._words.sureness)
 
     @cached_property
     def _chance_of_talk(self) -> float:

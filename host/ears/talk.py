@@ -172,9 +172,12 @@ class Talk:
         self.turn = turn if turn.meaning else None
 
     def _next_beat(self, stretch: Stretch) -> float:
-        """A word that comes a beat after another may be the "two" of a count, however much it sounded like "go"."""
-        beat = stretch.began - self._earlier.began
-        return stretch.ended + beat if self._listen.players_may_count and beat < BEATS[1] else -math.inf
+        """A word that comes a beat after "one" may be the "two" of a count, however much it sounded like "go"."""
+        earlier, beat = self._earlier, stretch.began - self._earlier.began
+        if not self._listen.players_may_count or beat >= BEATS[1]:
+            return -math.inf
+        is_count = self._interpreter.may_begin_a_count(self._tape.mono(earlier.began - MARGIN, earlier.ended + MARGIN))
+        return stretch.ended + beat if is_count else -math.inf
 
     def _before(self, call: WakeCall, stretch: Stretch) -> Interpretation | None:
         """A plain command that the wake word comes after: "what's the score, computer?"."""

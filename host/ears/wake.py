@@ -9,15 +9,21 @@ from rapidfuzz import fuzz, process
 
 from audio.detection.speech import Stretch
 from audio.detection.tape import Tape
-from audio.recognition.recognisers import Expected, Recogniser
+from audio.recognition.recognisers import Expected, Recogniser, Spot
 from audio.samples import Samples
 from grammars.language import load
-from host.ears.fitted import Clues, fitted, score
+from host.ears.fitted import Clues, Fitted, fitted, score, softened
+from host.ears.loudness import buried
 from host.ears.timing import GREETING, LONGEST_REPLY, MARGIN, ONSET, SCAN_EVERY, SCAN_RUNNING_TALK
 from host.ears.vocabulary import sound_of
 
 WINDOW = 2.0  # seconds: the longest wake word, the time between two scans, and a margin
-_LEAST_WRITTEN = -3.0  # the log-probability of the wake word, by the judge; a clear call has nearly 0
+_POSSIBLE = (
+    16.0  # how far a fit may fall short and be worth a second hearing; talk comes so near once or twice a minute
+)
+_A_SOUND = 2.0  # how much nearer talk comes to a word for each sound fewer
+_SURE = 1.0  # log-odds; a false call stops the host in mid-sentence
+_USUAL: str = load("addressing")["wake_word"]
 _CLOSE = 2.0  # in log-probability, to the likeliest text
 _LONG_WINDOW = 2.39  # the most that the encoder was taught to hear two voices in
 
@@ -30,7 +36,24 @@ class WakeCall:
     began: float
     ended: float
     opens: bool  # it begins a sentence, and is not in the midst of talk
-    doubt: float = 0.0  # how far it fell short; with any, only a plain command after it shows that it was a call
+    doubt: float = 0.0  # log-odds short of sure; with any, only a plain command after it shows that it was a call
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A place where a wake word seems to be."""
+
+    call: WakeCall
+    near_start: bool  # of its stretch of speech
+    clues: Clues
+
+    @property
+    def is_usual(self) -> bool:
+        """Training has heard the usual word so often that it is found more readily, in noise too."""
+        return self.call.word == _USUAL
+
+    def doubt(self, weights: Fitted) -> float:
+        return max(_SURE - score(self.clues, weights.wake if self.is_usual else weights.chosen_wake), 0.0)
 
 
 class WakeWatcher:
@@ -40,7 +63,7 @@ class WakeWatcher:
         self._scanner, self._others, self._judge = scanner, others, judge
         self.scanned = -math.inf
         self._settled = -math.inf  # nothing before this is looked at again
-        self._doubted: WakeCall | None = None
+        self._doubted: Spot | None = None  # is looked at again only if it is heard better
         self.on_scan: Callable[[Tape, float, Samples], None] | None = None  # is shown each window in which no call is
 
     def step(
@@ -76,44 +99,42 @@ class WakeWatcher:
         for word in words:
             spot = recogniser.spot(samples, word)
             if spot and start + spot.ended <= tape.now - MARGIN:  # or else the next window will have all of it
-                call = WakeCall(word, start + spot.began - ONSET, start + spot.ended, opens=False, doubt=-spot.fit)
-                if checked := self._check(tape, call, stretch):
-                    return checked
+                found = Spot(start + spot.began - ONSET, start + spot.ended, spot.fit)
+                suspect = self._suspect(recogniser, tape, word, found, stretch)
+                if suspect and (call := self.decide(tape, suspect, stretch)):
+                    return call
         return None
 
-    def _check(self, tape: Tape, call: WakeCall, stretch: Stretch) -> WakeCall | None:
-        """A place where the word seems to be, as a call, a doubtful one or none."""
-        near_start = call.began < stretch.began + GREETING
-        # A word shorter than the one that the thresholds were fitted on turns up in more talk.
-        a_sound = fitted().in_talk["sounds"] / fitted().in_talk["sounded"]
-        shortness = a_sound * max(len(sound_of(load("addressing")["wake_word"])) - len(sound_of(call.word)), 0)
-        in_talk = replace(call, doubt=call.doubt + shortness)
-        weighed = call if near_start else in_talk
-        if weighed.doubt > fitted().wake_possible:
+    def _suspect(self, finder: Recogniser, tape: Tape, word: str, spot: Spot, stretch: Stretch) -> Suspect | None:
+        """The place is heard again by itself, since a window that begins in a noise can seem to open with the word."""
+        near_start = spot.began < stretch.began + GREETING
+        lacking = max(len(sound_of(_USUAL)) - len(sound_of(word)), 0)
+        shortfall = -spot.fit + _A_SOUND * lacking * (not near_start)
+        earlier = self._doubted
+        if shortfall > _POSSIBLE or (earlier and spot.began < earlier.ended and spot.fit < earlier.fit + _A_SOUND):
             return None
-        if self._doubted and call.began < self._doubted.ended and call.doubt > self._doubted.doubt - a_sound:
-            return None  # the same place as before, and heard no better
-        if near_start and self._is_imagined(tape, call):
-            return None
-        if in_talk.doubt > fitted().wake_certain:
-            self._doubted = call
-            if score(self.clues(tape, weighed, near_start=near_start), fitted().wake) < 0:
-                return None if near_start else in_talk  # only other talk excuses a word so unclear
-        self._settled = call.ended
+        self._doubted = spot
+        samples = tape.mono(spot.began - ONSET, spot.ended + GREETING)
+        again, judged = (one.spot(samples, word) for one in (finder, self._judge))
+        clues = {
+            **{"called": 1, "shortfall": shortfall},
+            "again": softened(again.fit if again else -_POSSIBLE),
+            "judge": softened(judged.fit if judged else -_POSSIBLE),
+            "buried": buried(tape.mono(spot.began - MARGIN, spot.ended + GREETING)),
+        }
+        return Suspect(WakeCall(word, spot.began, spot.ended, opens=False), near_start, clues)
+
+    def decide(self, tape: Tape, suspect: Suspect, stretch: Stretch) -> WakeCall | None:
+        """A call, a doubtful one or none."""
+        call = suspect.call
+        if doubt := suspect.doubt(fitted()):
+            return None if suspect.near_start else replace(call, doubt=doubt)  # only other talk excuses it
+        self._settled, self._doubted = call.ended, None
         before = self._word_before(tape, call, stretch)
         if before in load("addressing")["determiners"]:
             return None
-        opens = near_start if before is None else before in ("", *load("addressing")["greetings"])
-        return replace(call, opens=opens, doubt=0.0)
-
-    def clues(self, tape: Tape, call: WakeCall, *, near_start: bool) -> Clues:
-        second = self._judge.spot(tape.mono(call.began - ONSET, call.ended + GREETING), call.word)
-        return {"called": 1, "doubt": call.doubt, "judge": second.fit if second else -99, "near_start": near_start}
-
-    def _is_imagined(self, tape: Tape, call: WakeCall) -> bool:
-        """So much of training opens with the usual wake word that the phonemes can find it at the start of a noise."""
-        is_usual = call.word == load("addressing")["wake_word"]
-        return is_usual and self.clues(tape, call, near_start=True)["judge"] < _LEAST_WRITTEN
+        opens = suspect.near_start if before is None else before in ("", *load("addressing")["greetings"])
+        return replace(call, opens=opens)
 
     def _word_before(self, tape: Tape, call: WakeCall, stretch: Stretch) -> str | None:
         if call.began < stretch.began:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -17,12 +18,12 @@ from host.ears.cards import JOINER, Cards
 from host.ears.names import about_players
 from host.ears.timing import LONGEST_COMMAND
 from host.messages import Listen
-from tools.scenes import sentences, synthesis
+from tools.scenes import nonwords, sentences, synthesis
 from tools.scenes.casting import Part, Pool
-from tools.scenes.clips import is_held_out, levelled
+from tools.scenes.clips import is_held_out, levelled, make_clip
 from tools.scenes.corpus import SHARES, Corpus
 from tools.scenes.director import COMPUTER, Scene, Voice
-from tools.scenes.performing import revoiced
+from tools.scenes.performing import at_speed, revoiced
 from tools.scenes.script import FIRST_NAMES, WAKE_WORD, Script
 from tools.scenes.splicing import Splicer
 from tools.scenes.turns import table_cast
@@ -33,6 +34,10 @@ USUAL = ("setting_up", "playing")  # situations, for a sentence that may come at
 ASKING = {"yes_no": "yes_no", "same_word": "yes_no", "number": "number", "ready": "ready"}  # moment: what is awaited
 # Chosen, not measured: by how many decibels each kind of sound is below the table's usual voice, and its spread.
 FAINTER = {"reply": (0, 6), "phrase": (0, 6), "stray": (3, 7), "talk": (6, 8), "nonword": (12, 8)}
+FAINTER["background"] = (18, 8)
+UNMEASURED = 0.3  # of the trials come before anybody has spoken to the host
+BACKGROUND_SECONDS = 8
+CALLS = ("call", "call in talk")
 WORDS_OF_A_READER = 40  # with fewer, most are digits and directions, which are no cards
 SPOKEN = ("A", "word")  # stands for sounds that are not needed
 
@@ -43,7 +48,8 @@ class Utterance:
     samples: Samples
     listen: Listen
     meant: str  # empty where nothing was meant for the host
-    fainter: float = 0.0  # decibels, than the table's usual voice
+    fainter: float | None = None  # decibels, than the table's usual voice, where that is known
+    wake_word: str = WAKE_WORD
 
 
 class Scriptwriter:
@@ -78,7 +84,30 @@ class Scriptwriter:
             else:
                 voice = director.nonword(LEAD) if kind == "nonword" else self.talk(self._rng.uniform(1, 4))
             samples, listen = self.heard([voice], self._rng.uniform(6, 26)), Listen(ASKING[moment], moment)
-            yield Utterance(kind, samples, listen, meant, self._rng.normal(*FAINTER[kind]))
+            yield Utterance(kind, samples, listen, meant, self._fainter(kind))
+
+    def backgrounds(self, count: int) -> Iterator[Utterance]:
+        """Nobody at the table speaks. Each has a noise or far-off talk, which may hardly rise above the home's own."""
+        director, rng, length = self._director, self._rng, BACKGROUND_SECONDS * RATE
+        household = [*self._corpus.household.values(), *[self._new_noises] * 2]
+        for _ in range(count):
+            moment, is_talk = director.pick(list(ASKING)), rng.random() < 0.2
+            if is_talk:
+                voices, level = [self.talk(BACKGROUND_SECONDS)], rng.uniform(-8, 3)
+            else:
+                noise = at_speed(director.pick(director.pick(household)), np.exp(rng.uniform(-0.4, 0.4)))
+                noise = np.resize(np.roll(noise, rng.integers(len(noise))), length)
+                voices, level = [Voice(noise, 0), director.nonword(rng.uniform(LEAD, 7))], rng.uniform(-5, 20)
+                voices[1] = replace(voices[1], decibels=rng.uniform(-15, 0))
+            listen = Listen(ASKING[moment], moment)
+            yield Utterance("background", self.heard(voices, level), listen, "", self._fainter("background"))
+
+    @cached_property
+    def _new_noises(self) -> list[Samples]:
+        return list(nonwords.pets_and_streets(self._corpus.corpora)) or self._corpus.household["home"]
+
+    def _fainter(self, kind: str) -> float | None:
+        return None if self._rng.random() < UNMEASURED else self._rng.normal(*FAINTER[kind])
 
     def commands(self, count: int) -> Iterator[Utterance]:
         """After the wake word: commands by synthetic voices, for want of real ones, and real people's other talk."""
@@ -177,13 +206,14 @@ class Scriptwriter:
         """The wake word during a round, alone or under another voice, and mostly with a command after it."""
         director = self._director
         for _ in range(count):
-            is_order, kind = self._rng.random() < 0.65, director.pick(["call", "call in talk"])
+            is_order, kind = self._rng.random() < 0.65, director.pick(CALLS)
             part = self._order("building") if is_order else director.pick(self._cast.phrases)
-            voices = [director.spoken([self._call(), part], LEAD)]
+            call = self._some_call()
+            voices = [director.spoken([call, part], LEAD)]
             if kind == "call in talk":
                 voices.append(replace(self.talk(4), start=0.1, decibels=self._rng.uniform(-9, 0)))
-            samples = self.heard(voices, self._rng.uniform(8, 28))
-            yield Utterance(kind, samples, Listen("building", "building"), part.clip.text if is_order else "")
+            samples, meant = self.heard(voices, self._rng.uniform(8, 28)), part.clip.text if is_order else ""
+            yield Utterance(kind, samples, Listen("building", "building"), meant, wake_word=call.clip.text)
 
     def chatter(self, count: int, holds_wake_word: Callable[[Samples], bool]) -> Iterator[Utterance]:
         """The talk has no text, so it is checked before the room blurs it."""
@@ -203,6 +233,22 @@ class Scriptwriter:
 
     def _call(self) -> Part:
         return self._director.pick(self._cast.by_word[COMPUTER])
+
+    def chosen_word(self) -> Part:
+        """A long one, as the manual advises for a table's own wake word."""
+        return max((self._cast.words.draw(self._rng) for _ in range(12)), key=lambda part: len(part.word))
+
+    def _some_call(self) -> Part:
+        """The recorded calls are all by adults, and clear. So some are in another voice, or are a table's own word."""
+        call, chance = self._call(), self._rng.random()
+        if chance < 0.35:
+            return self.chosen_word()
+        if chance < 0.6:
+            clip = call.clip
+            return replace(
+                call, clip=make_clip(clip.text, clip.speaker, clip.collection, revoiced(clip.samples, self._rng))
+            )
+        return call
 
     def _order(self, moment: str) -> Part:
         listed = phrases(moment, woke=True)

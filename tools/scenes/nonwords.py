@@ -42,6 +42,13 @@ def household(voices: Path, corpora: Path, *, held_out: bool) -> Iterator[tuple[
             yield kind, levelled(samples)
 
 
+def pets_and_streets(corpora: Path) -> Iterator[Samples]:
+    """Training has none of these, so they show what the recogniser makes of a noise that is new to it."""
+    for kind in ("animals", "urban", "nature"):
+        for path in sorted(corpora.glob(f"moodist/public/sounds/{kind}/*.mp3")):
+            yield levelled(read_sound(path, 3600)[: BED_SECONDS * RATE, 0])
+
+
 def loud_moment(recording: Samples, rng: np.random.Generator) -> Samples:
     """A word's length of it, around one of its louder instants."""
     middle = max(rng.integers(len(recording), size=40), key=lambda at: np.abs(recording[at : at + 400]).max())

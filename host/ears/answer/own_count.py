@@ -11,13 +11,12 @@ from audio.recognition.encoder import SCENES, Encoder
 from audio.recognition.recognisers import Recogniser, Spot
 from audio.samples import RATE, Samples, frames
 from grammars.language import load
-from host.ears.fitted import fitted
 from host.ears.timing import BEATS, LONGEST_ANSWER, MARGIN, ONSET
 from host.ears.vocabulary import sound_of
 
 _COUNT: list[str] = load("addressing")["counting"][:3]
 _EAGER = 0.6  # of a beat after "three", the answer may begin: the later voice may have set the time
-_IN_UNISON = 1.4  # several voices fit this much worse than one
+_A_SOUND = 2.9  # how far the fit may fall short for each; several voices fit worse than one
 _LEAST_WRITTEN = -3.0  # log-probability; the worst of 120 held-out counts had -1.4, and kitchen noise has reached -4.4
 _LIKELIER_THAN_NOT = math.log(0.5)
 
@@ -108,5 +107,4 @@ def _from(start: float, spot: Spot) -> Spot:
 
 
 def _allowed(text: str) -> float:
-    """How far its fit may fall short: for each sound, somewhat further than the wake word's."""
-    return _IN_UNISON * fitted().wake_possible * len(sound_of(text)) / len(sound_of(load("addressing")["wake_word"]))
+    return _A_SOUND * len(sound_of(text))

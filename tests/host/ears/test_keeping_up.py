@@ -93,6 +93,18 @@ def test_a_go_just_after_another_word_is_still_taken(table):
     assert table.names == ["ready"]
 
 
+def test_a_ready_just_after_a_sound_that_is_no_one_is_not_held_for_a_beat(table):
+    def is_held(before):
+        table.now = 0.0
+        table.ears.reset()
+        table.expect("ready", "ready", question=QUESTION)
+        table.play(1, together(before, seconds=1.0), say("ready"), 0.6)
+        return table.ears.speech_began is not None
+
+    assert is_held("one")
+    assert not is_held("hmm")
+
+
 def test_a_count_with_nothing_after_it_is_reported(table):
     table.expect("ready", "ready", question=QUESTION)
     table.play(1, *counted(), 4)
