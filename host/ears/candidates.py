@@ -15,7 +15,7 @@ from host.ears.vocabulary import Vocabulary, sound_of
 from host.messages import Heard, Listen, Parsed
 
 # The probability from which the host acts, by what a mistake costs. From half of it, the host asks.
-SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.7, "points": 0.75, "number": 0.8}
+SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.65, "points": 0.75, "number": 0.8}
 # To end a round. The model of meanings finds an ending in almost any scrap, such as "we did" for "we give up".
 SURE_OF |= {"curt ending": 0.9, "guessed ending": 0.97}
 _USUAL_CARD = -8.0  # the logarithm of its chance
@@ -23,7 +23,7 @@ _SOUNDS_A_CARD = 5
 _ENOUGH_SOUNDS = 6  # a phrase with fewer turns up by accident
 _ONE_SYLLABLE = 4  # sounds; in a room, "done" is much like "stop" and "time"
 
-_QUESTIONS = ("yes_no", "number", "player", "team", "answer")  # during the count, a "wait" must not be missed
+QUESTIONS = ("yes_no", "number", "player", "team")
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,8 @@ class Sense:
         self.listed = listen.phrases(woke=woke)
         self.vocabulary = vocabulary.including(listen.hints)
         self.listen, self.woke = listen, woke
-        self._awaits = listen.waits_for in _QUESTIONS or (woke and listen.row.closed)
+        # During the count, a "wait" must not be missed.
+        self._awaits = listen.waits_for in (*QUESTIONS, "answer") or (woke and listen.row.closed)
         self.any_command = woke and not listen.row.closed
         self._meanings: dict[str, Interpretation] = {}
         self._clues: dict[str, Clues] = {}

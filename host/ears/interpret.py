@@ -33,11 +33,22 @@ class Interpreter:
         self.loudness = TableLoudness()
 
     def read(
-        self, samples: Samples, listen: Listen, *, woke: bool, wake_word: str = "", runs_on: bool = False
+        self,
+        samples: Samples,
+        listen: Listen,
+        *,
+        woke: bool,
+        wake_word: str = "",
+        runs_on: bool = False,
+        prompt: bool = False,
     ) -> Interpretation:
-        """`wake_word` is given where the clip opens with it, and `runs_on` where other talk may follow the command."""
+        """`wake_word` is given where the clip opens with it, and `runs_on` where other talk may follow the command.
+
+        It is `prompt` if it comes straight after a question, when a reply is likelier and a noise is not.
+        """
         search = self.search(samples, listen, woke=woke, wake_word=wake_word)
-        meaning = search.choice(level_clues(samples, self.loudness.below(samples))).likeliest(fitted().text)
+        setting = {**level_clues(samples, self.loudness.below(samples)), "noise_though_prompt": prompt}
+        meaning = search.choice(setting).likeliest(fitted().text)
         if not search.written and not meaning.likely:
             return Interpretation("")
         if runs_on:

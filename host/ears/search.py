@@ -47,12 +47,12 @@ class Search:
         sense.written = set(map(plain, self._decoded))
         self._likely = dict.fromkeys(filter(None, self._suggested()))
 
-    def choice(self, levels: Clues) -> Choice:
-        """`levels` count only without the wake word, which works at any loudness."""
+    def choice(self, setting: Clues) -> Choice:
+        """`setting` has clues to noise, such as faintness. They count only without the wake word."""
         sounded = self._texts()
         heard = self._by_ear(sounded)
         options = [(self.sense.interpret(text), self._clues(text, heard[text])) for text in self._worth_parsing(heard)]
-        none = self._unguessed(options[0][1] if options else {}) if self.sense.woke else self._noise(sounded, levels)
+        none = self._unguessed(options[0][1] if options else {}) if self.sense.woke else self._noise(sounded, setting)
         if self.sense.woke and "" in self._words.guesses:  # the wake word alone is as usual as any phrase
             options.append((Interpretation(""), {"listed": 1, "written": softened(self._words.fit([""])[0])}))
         return Choice([(Interpretation(""), none), *options])
@@ -121,7 +121,7 @@ class Search:
             "unguessed_though_plain": best_by_ear.get("whole", 0) + best_by_ear.get("listed", 0),  # as few slips are
         }
 
-    def _noise(self, sounded: Fits, levels: Clues) -> Clues:
+    def _noise(self, sounded: Fits, setting: Clues) -> Clues:
         # Sounds are missed in any long text, so how well they were heard at all is counted by the word.
         by_the_word = max((fit / len(text.split()) for text, fit in sounded.items()), default=0)
         is_counting = self.sense.listen.waits_for == "answer" or bool(self.sense.listen.question)
@@ -133,7 +133,7 @@ class Search:
             "noise_room": self._room,
             "noise_fit": softened(no_reply),
             "noise_written": softened(self._words.fit([""])[0]),
-            **levels,
+            **setting,
         }
 
     @property

@@ -9,7 +9,7 @@ from audio.detection.speech import Stretch
 from audio.detection.tape import Tape
 from grammars.language import load
 from grammars.understand import phrases
-from host.ears.candidates import Interpretation, plain
+from host.ears.candidates import QUESTIONS, Interpretation, plain
 from host.ears.cards import could_be_a_card
 from host.ears.interpret import Interpreter
 from host.ears.own_voice import OwnVoice
@@ -22,6 +22,7 @@ from host.ears.timing import (
     MARGIN,
     MAY_GO_ON,
     ONE_WORD,
+    PROMPT_REPLY,
     SECOND_THOUGHT,
     SHORT_COMMAND,
     UNFINISHED,
@@ -248,7 +249,8 @@ class Talk:
             if too_long or not self._replies.began <= began < self._replies.ended:
                 continue
             samples = self._tape.mono(began - MARGIN, stretch.ended + MARGIN)
-            meaning = self._interpreter.read(samples, listen, woke=False)
+            prompt = listen.waits_for in QUESTIONS and began - max(self._replies.began, after_host) < PROMPT_REPLY
+            meaning = self._interpreter.read(samples, listen, woke=False, prompt=prompt)
             since = stretch.began if self._own_voice.may_be_late(stretch.began, stretch.ended) else began
             over_host = self._own_voice.overlaps(since, stretch.ended)
             if meaning.likely and not (over_host and self._may_be_own(meaning, since, stretch.ended, woke=False)):

@@ -9,6 +9,7 @@ LOST_SOUND = 1.0  # missing between two blocks, after which nothing is joined ac
 MAY_GO_ON, UNFINISHED = 0.6, 1.5
 SECOND_THOUGHT = 1.25  # before a round is ended: "finished... no, wait"
 ATTENTION = 6.0  # after the wake word alone
+PROMPT_REPLY = 2.0  # after a question, most replies have begun by then
 ONE_WORD = 1.4  # with its margins
 SHORT_COMMAND = 2.5
 LONGEST_REPLY, LONGEST_COMMAND = 3.5, 8.0

@@ -25,6 +25,8 @@ FIRST_GUESS = Fitted(
         **{"unguessed_blur": 0.5, "unguessed_though_plain": -0.5},
         **{"noise": 2, "noise_level": -0.5, "noise_doubt": -0.5, "noise_room": 0.3},
         **{"noise_fit": 0.1, "noise_written": 0.3, "noise_faint": 0.3, "noise_unmeasured": 0.5, "noise_buried": 1},
+        # Chosen: the trials have two other sounds for each reply, and those seconds have about a quarter as many.
+        "noise_though_prompt": -1.4,
     },
     in_talk={"sounded": 0.8, "sounds": 1.6, "gap": -2, "written": 0.3, "no_command": 0, "doubted": 0, "doubt": 0.4},
     wake=_WAKE,

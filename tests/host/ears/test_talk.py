@@ -4,6 +4,8 @@ import pytest
 from audio.samples import RATE
 from grammars.understand import understand
 from host.ears import Interrupt
+from host.ears.candidates import Interpretation
+from host.ears.interpret import Interpreter
 from host.messages import Heard
 from tests.support.speakers import MAN, ROBOT, WOMAN, hiss, say, silence
 
@@ -347,3 +349,14 @@ def test_the_households_commands_work_by_ear(table, moment, command):
     table.play(1, say(f"Computer, {command}."), 2)
     [heard] = table.of(Heard)
     assert list(heard.parsed.intents) == understand(command, moment, woke=True, names=("Mia", "Sam")) != []
+
+
+@pytest.mark.parametrize(
+    ("moment", "pause", "prompt"), [("yes_no", 1, True), ("yes_no", 4, False), ("ready", 1, False)]
+)
+def test_a_reply_is_expected_most_just_after_a_question(table, monkeypatch, moment, pause, prompt):
+    found = []
+    monkeypatch.setattr(Interpreter, "read", lambda *_, prompt, **__: found.append(prompt) or Interpretation(""))
+    table.expect(moment, moment)
+    table.play(pause, say("yes"), 1)
+    assert found == [prompt]
