@@ -15,7 +15,7 @@ from host.ears.vocabulary import Vocabulary, sound_of
 from host.messages import Heard, Listen, Parsed
 
 # The probability from which the host acts, by what a mistake costs. From half of it, the host asks.
-SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.65, "points": 0.75, "number": 0.8}
+SURE_OF = {"question": 0.4, "command": 0.55, "pile": 0.65, "points": 0.75, "cry": 0.75, "number": 0.8}
 # To end a round. The model of meanings finds an ending in almost any scrap, such as "we did" for "we give up".
 SURE_OF |= {"curt ending": 0.9, "guessed ending": 0.97}
 _USUAL_CARD = -8.0  # the logarithm of its chance

@@ -18,9 +18,7 @@ from host.ears.timing import GREETING, LONGEST_REPLY, MARGIN, ONSET, SCAN_EVERY,
 from host.ears.vocabulary import sound_of
 
 WINDOW = 2.0  # seconds: the longest wake word, the time between two scans, and a margin
-_POSSIBLE = (
-    16.0  # how far a fit may fall short and be worth a second hearing; talk comes so near once or twice a minute
-)
+_POSSIBLE = 16.0  # a shortfall that is still worth a second hearing; talk comes so near about once a minute
 _A_SOUND = 2.0  # how much nearer talk comes to a word for each sound fewer
 _SURE = 1.0  # log-odds; a false call stops the host in mid-sentence
 _USUAL: str = load("addressing")["wake_word"]
@@ -57,13 +55,13 @@ class Suspect:
 
 
 class WakeWatcher:
-    """The first recogniser scans sliding windows, the others get each short stretch once, and `judge` has the say."""
+    """The first recogniser scans sliding windows, the others get each short stretch once, and `judge` checks them."""
 
     def __init__(self, scanner: Recogniser, others: Sequence[Recogniser], judge: Recogniser) -> None:
         self._scanner, self._others, self._judge = scanner, others, judge
         self.scanned = -math.inf
         self._settled = -math.inf  # nothing before this is looked at again
-        self._doubted: Spot | None = None  # is looked at again only if it is heard better
+        self._weighed: dict[str, Spot] = {}  # each word's last place, which is weighed again only if it is heard better
         self.on_scan: Callable[[Tape, float, Samples], None] | None = None  # is shown each window in which no call is
 
     def step(
@@ -110,10 +108,10 @@ class WakeWatcher:
         near_start = spot.began < stretch.began + GREETING
         lacking = max(len(sound_of(_USUAL)) - len(sound_of(word)), 0)
         shortfall = -spot.fit + _A_SOUND * lacking * (not near_start)
-        earlier = self._doubted
+        earlier = self._weighed.get(word)
         if shortfall > _POSSIBLE or (earlier and spot.began < earlier.ended and spot.fit < earlier.fit + _A_SOUND):
             return None
-        self._doubted = spot
+        self._weighed[word] = spot
         samples = tape.mono(spot.began - ONSET, spot.ended + GREETING)
         again, judged = (one.spot(samples, word) for one in (finder, self._judge))
         clues = {
@@ -129,7 +127,7 @@ class WakeWatcher:
         call = suspect.call
         if doubt := suspect.doubt(fitted()):
             return None if suspect.near_start else replace(call, doubt=doubt)  # only other talk excuses it
-        self._settled, self._doubted = call.ended, None
+        self._settled, self._weighed = call.ended, {}
         before = self._word_before(tape, call, stretch)
         if before in load("addressing")["determiners"]:
             return None

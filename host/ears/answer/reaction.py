@@ -100,7 +100,7 @@ class Reaction:
                 margin = round(MARGIN / 2 * RATE)
                 meaning = interpreter.read(sound[max(burst.start - margin, 0) : burst.end + margin], asking, woke=False)
                 # Nobody was asked, and a laugh is much like a groan, so it takes more than a reply would.
-                for verdict in _VERDICTS if meaning.chance >= SURE_OF["points"] else ():
+                for verdict in _VERDICTS if meaning.chance >= SURE_OF["cry"] else ():
                     if meaning.intents == asking.understand(cries[verdict][0], woke=False):
                         found.add(verdict)
         return found.pop() if len(found) == 1 else None
