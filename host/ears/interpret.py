@@ -44,7 +44,7 @@ class Interpreter:
     ) -> Interpretation:
         """`wake_word` is given where the clip opens with it, and `runs_on` where other talk may follow the command.
 
-        It is `prompt` if it comes straight after a question, when a reply is likelier and a noise is not.
+        It is `prompt` if it comes straight after a question or an answer, when a reply is likelier and a noise is not.
         """
         search = self.search(samples, listen, woke=woke, wake_word=wake_word)
         setting = {**level_clues(samples, self.loudness.below(samples)), "noise_though_prompt": prompt}

@@ -98,7 +98,8 @@ class Reaction:
         for burst in find_bursts(sound[:, None])[:2]:
             if burst.end - burst.start < SHORT_COMMAND * RATE:
                 margin = round(MARGIN / 2 * RATE)
-                meaning = interpreter.read(sound[max(burst.start - margin, 0) : burst.end + margin], asking, woke=False)
+                cry = sound[max(burst.start - margin, 0) : burst.end + margin]
+                meaning = interpreter.read(cry, asking, woke=False, prompt=True)
                 # Nobody was asked, and a laugh is much like a groan, so it takes more than a reply would.
                 for verdict in _VERDICTS if meaning.chance >= SURE_OF["cry"] else ():
                     if meaning.intents == asking.understand(cries[verdict][0], woke=False):
