@@ -89,13 +89,12 @@ class Trier:
                 yield Trial(utterance.kind, search.choice(level_clues(samples, utterance.fainter)), meant)
 
     def _places(self, utterance: Utterance, wake_words: Sequence[str]) -> Iterator[Place]:
-        watchers, tape = {word: _Undecided(self._spotter, self._decoder) for word in wake_words}, Tape(TAPE)
+        watcher, tape = _Undecided(self._spotter, self._decoder), Tape(TAPE)
         for current, finished in _played(utterance.samples, tape):
-            for word, watcher in watchers.items():
-                watcher.step(tape, [word], current, finished)
+            watcher.step(tape, wake_words, current, finished)
         in_a_round, is_real = Listen("building", "building"), utterance.kind in CALLS
         meant = in_a_round.understand(utterance.meant, woke=True) if utterance.meant else ()
-        for suspect in chain(*(watcher.suspects for watcher in watchers.values())):
+        for suspect in watcher.suspects:
             call = suspect.call
             if is_real and not (LEAD - MARGIN < call.began < LEAD + GREETING and call.ended > LEAD + MARGIN):
                 continue  # it may be the word, timed badly, or something else

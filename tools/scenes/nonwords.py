@@ -16,6 +16,10 @@ BED_SECONDS = 40
 MUSIC = ("Hungarian_Dance*", "Karissa_Hobbs_-_Lets*", "Kevin_MacLeod*", "sorohanro*")
 
 
+def _bed(path: Path) -> Samples:
+    return read_sound(path, 3600)[: BED_SECONDS * RATE, 0]
+
+
 def _recordings(voices: Path, corpora: Path, *, held_out: bool) -> Iterator[tuple[str, Samples]]:
     music = [
         path for name in MUSIC for path in (corpora / "librosa").glob(f"audio/{name}") if path.suffixes == [".ogg"]
@@ -30,7 +34,7 @@ def _recordings(voices: Path, corpora: Path, *, held_out: bool) -> Iterator[tupl
     for kind, paths in sources.items():
         for path in sorted(paths):
             if is_held_out(path.name, 6) == held_out:
-                yield kind, read_sound(path, 3600)[: BED_SECONDS * RATE, 0]
+                yield kind, _bed(path)
     for path in sorted(voices.glob("noise/*.opus")):
         yield "home", read_sound(path, 3600)[:, 0]
 
@@ -46,7 +50,7 @@ def pets_and_streets(corpora: Path) -> Iterator[Samples]:
     """Training has none of these, so they show what the recogniser makes of a noise that is new to it."""
     for kind in ("animals", "urban", "nature"):
         for path in sorted(corpora.glob(f"moodist/public/sounds/{kind}/*.mp3")):
-            yield levelled(read_sound(path, 3600)[: BED_SECONDS * RATE, 0])
+            yield levelled(_bed(path))
 
 
 def loud_moment(recording: Samples, rng: np.random.Generator) -> Samples:

@@ -145,7 +145,7 @@ def test_vosk_can_be_left_out_and_the_voice_is_installed(server, catalogue, with
     voice = tuple(server.offer(one.name, published_voice.with_name(one.name).read_bytes()) for one in catalogue.piper)
     assert run_setup(with_whisper, None, with_vosk=False, catalogue=replace(catalogue, piper=voice)) == 0
     assert [name for name, _ in server.requests] == [remote.name for remote in voice]
-    assert models.piper_voice_path(with_whisper)
+    assert models.piper_voice_path(with_whisper).read_bytes() == published_voice.read_bytes()
 
 
 @pytest.mark.parametrize("half", [None, b"damaged"])
